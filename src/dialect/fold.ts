@@ -1,0 +1,8 @@
+import type { Dialect } from './dialect';
+
+/** Spelling plus quoting gives a key, the only form in which names are compared. */
+export function foldName(dialect: Dialect, text: string, quoted: boolean): string {
+  const folding = quoted ? dialect.identifiers.quoted : dialect.identifiers.bare;
+  if (folding === 'keep') return text;
+  return folding === 'upper' ? text.toUpperCase() : text.toLowerCase();
+}

@@ -1,0 +1,90 @@
+import type { DialectName, Semantics } from './dialect';
+
+const standard: Semantics = {
+  lateralAliases: 'none',
+  aliasesInWhere: false,
+  implicitRecursion: false,
+  shortInserts: false,
+  looseGrouping: false,
+  wholeRowReferences: false,
+  dottedFields: false,
+  impliedUnnest: false,
+  usingColumnsFirst: true,
+  namesExpressions: false,
+  duplicateColumns: false,
+  pseudoColumns: [],
+};
+
+const spark: Semantics = {
+  ...standard,
+  lateralAliases: 'columns-win',
+  dottedFields: true,
+  pseudoColumns: ['_metadata', '_rescued_data', '_change_type', '_commit_version', '_commit_timestamp', 'grouping__id'],
+};
+
+export const SEMANTICS: Readonly<Record<DialectName, Semantics>> = {
+  ansi: {
+    ...standard,
+    lateralAliases: 'columns-win',
+    aliasesInWhere: true,
+    implicitRecursion: true,
+    wholeRowReferences: true,
+    dottedFields: true,
+    impliedUnnest: true,
+    pseudoColumns: ['rownum', 'rowid', 'level', 'sysdate'],
+  },
+  snowflake: {
+    ...standard,
+    lateralAliases: 'columns-win',
+    aliasesInWhere: true,
+    implicitRecursion: true,
+    pseudoColumns: [
+      'level',
+      'metadata$action',
+      'metadata$isupdate',
+      'metadata$row_id',
+      'metadata$filename',
+      'metadata$file_row_number',
+    ],
+  },
+  databricks: spark,
+  spark,
+  hive: { ...standard, dottedFields: true, pseudoColumns: ['input__file__name', 'grouping__id'] },
+  bigquery: {
+    ...standard,
+    wholeRowReferences: true,
+    dottedFields: true,
+    impliedUnnest: true,
+    pseudoColumns: ['_partitiontime', '_partitiondate', '_table_suffix', '_file_name'],
+  },
+  postgres: {
+    ...standard,
+    shortInserts: true,
+    wholeRowReferences: true,
+    namesExpressions: true,
+    pseudoColumns: ['ctid', 'xmin', 'xmax', 'cmin', 'cmax', 'tableoid'],
+  },
+  redshift: {
+    ...standard,
+    lateralAliases: 'columns-win',
+    aliasesInWhere: true,
+    shortInserts: true,
+    dottedFields: true,
+    impliedUnnest: true,
+    namesExpressions: true,
+    pseudoColumns: ['sysdate', 'level', '$path', '$size'],
+  },
+  duckdb: {
+    ...standard,
+    lateralAliases: 'columns-win',
+    aliasesInWhere: true,
+    wholeRowReferences: true,
+    dottedFields: true,
+    usingColumnsFirst: false,
+    duplicateColumns: true,
+    pseudoColumns: ['rowid'],
+  },
+  tsql: { ...standard, implicitRecursion: true, pseudoColumns: ['$action', '$identity', '$rowguid'] },
+  trino: { ...standard, dottedFields: true, pseudoColumns: ['$path', '$bucket', '$file_size', '$file_modified_time'] },
+  mysql: { ...standard, looseGrouping: true, pseudoColumns: ['_rowid'] },
+};
