@@ -1,0 +1,6 @@
+export * from './commands';
+export type * from './location';
+export type * from './messages';
+export type * from './reports';
+export * from './settings';
+export type * from './status';

@@ -1,0 +1,37 @@
+import type { CursorParams, FileParams } from './location';
+import type { DoctorReport, LineageReport, TraceParams, TraceReport } from './reports';
+import type { FileStatus, IndexStatus, TreeCursor, TreeItem } from './status';
+
+interface Request<Params, Result> {
+  readonly params: Params;
+  readonly result: Result;
+}
+
+/** Client to server. Null means that there is nothing to say of that file or place. */
+export interface Requests {
+  'headwater/fileStatus': Request<FileParams, FileStatus | null>;
+  /** The top rows for a file, or the children of a row. */
+  'headwater/tree': Request<FileParams | TreeCursor, readonly TreeItem[]>;
+  'headwater/renderedSql': Request<FileParams, string | null>;
+  /** Runnable SQL for the CTE at the position. */
+  'headwater/queryUpToCte': Request<CursorParams, { readonly name: string; readonly sql: string } | null>;
+  /** These three answer once indexing has ended. */
+  'headwater/doctor': Request<Record<string, never>, DoctorReport>;
+  'headwater/lineage': Request<{ readonly uris?: readonly string[] }, LineageReport>;
+  'headwater/trace': Request<TraceParams, TraceReport>;
+}
+
+/** Server to client. */
+export interface ServerNotifications {
+  /** Indexing also reports through `$/progress`. */
+  'headwater/indexStatus': IndexStatus;
+  /** Edits, files or settings changed and have settled: ask again for whatever is on show. */
+  'headwater/changed': Record<string, never>;
+}
+
+/** Client to server. */
+export interface ClientNotifications {
+  'headwater/trustChanged': { readonly trusted: boolean };
+  /** The status bar's picker, for one buffer until it closes. Null goes back to the usual order. */
+  'headwater/setDialect': { readonly uri: string; readonly dialect: string | null };
+}
