@@ -1,6 +1,8 @@
 import type { CursorParams, FileParams } from './location';
 import type { DoctorReport, LineageReport, TraceParams, TraceReport } from './reports';
 import type { FileStatus, IndexStatus, TreeCursor, TreeItem } from './status';
+import type { View } from './views';
+import type { ViewRequest } from './views-messages';
 
 interface Request<Params, Result> {
   readonly params: Params;
@@ -9,6 +11,7 @@ interface Request<Params, Result> {
 
 /** Client to server. Null means that there is nothing to say of that file or place. */
 export interface Requests {
+  'headwater/view': Request<ViewRequest, View>;
   'headwater/fileStatus': Request<FileParams, FileStatus | null>;
   /** The top rows for a file, or the children of a row. */
   'headwater/tree': Request<FileParams | TreeCursor, readonly TreeItem[]>;

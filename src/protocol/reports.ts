@@ -1,6 +1,6 @@
 // Paths in reports are relative to the project, with `/`. Lines start at 1.
 
-import type { Direction } from './status';
+import type { Direction } from './views-messages';
 
 export interface Hop {
   /** Null when the name could belong to several assets, which `candidates` lists. */

@@ -1,4 +1,5 @@
 import type { Location, Range } from './location';
+import type { Direction } from './views-messages';
 
 /** What the status bar says of a file. */
 export interface FileStatus {
@@ -21,8 +22,6 @@ export interface IndexStatus {
   readonly done: number;
   readonly total: number;
 }
-
-export type Direction = 'upstream' | 'downstream';
 
 /** An asset, or one of its columns, and the way to walk from it. Handed back unchanged to get an item's children. */
 export interface TreeCursor {
