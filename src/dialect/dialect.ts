@@ -1,3 +1,5 @@
+import type { Grammar } from './grammar';
+
 export type DialectName =
   | 'ansi'
   | 'snowflake'
@@ -20,10 +22,16 @@ export interface Semantics {
   readonly lateralAliases: 'none' | 'columns-win';
   /** Whether WHERE may use a select alias that no column shadows. */
   readonly aliasesInWhere: boolean;
+  /** Whether HAVING, and expressions in GROUP BY and ORDER BY, may use a select alias. */
+  readonly aliasesInHaving: boolean;
+  /** The name of the first column of VALUES; the others count on from it. */
+  readonly firstValuesColumn: { readonly prefix: string; readonly number: number };
   /** Whether a CTE may name itself without the RECURSIVE keyword. */
   readonly implicitRecursion: boolean;
   /** Whether an INSERT with no column list may give fewer values than the table has columns. */
   readonly shortInserts: boolean;
+  /** Whether such an INSERT passes over identity and computed columns, so that its count proves nothing. */
+  readonly skipsIdentityColumns: boolean;
   /** Whether a grouped query may select a column that is neither grouped nor aggregated. */
   readonly looseGrouping: boolean;
   /** Whether a table's alias may stand for its whole row, as in `to_json(t)`. */
@@ -38,6 +46,16 @@ export interface Semantics {
   readonly namesExpressions: boolean;
   /** Whether a view or table made from a query may repeat a column name. */
   readonly duplicateColumns: boolean;
+  /** Whether PIVOT's column for the value `'a'` is named with the quotes. */
+  readonly quotesPivotedStrings: boolean;
+  /** Whether a pivoted column's name takes the aggregate's alias even when there is only one aggregate. */
+  readonly pivotAlwaysJoinsAlias: boolean;
+  /** Whether that alias comes before the value. */
+  readonly pivotAliasFirst: boolean;
+  /** Whether UNPIVOT puts its value columns before its name column. */
+  readonly unpivotValuesFirst: boolean;
+  /** Whether a variable declared outside any block is read by its bare name, like a column. */
+  readonly bareVariables: boolean;
   /** Columns that every table has without declaring them, in lower case. */
   readonly pseudoColumns: readonly string[];
 }
@@ -51,5 +69,6 @@ export interface Dialect {
   readonly defaultSchema?: string;
   /** What a bare `USE name` selects. */
   readonly bareUse: 'database' | 'schema';
+  readonly grammar: Grammar;
   readonly semantics: Semantics;
 }

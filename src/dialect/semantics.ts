@@ -3,8 +3,11 @@ import type { DialectName, Semantics } from './dialect';
 const standard: Semantics = {
   lateralAliases: 'none',
   aliasesInWhere: false,
+  aliasesInHaving: true,
+  firstValuesColumn: { prefix: 'column', number: 1 },
   implicitRecursion: false,
   shortInserts: false,
+  skipsIdentityColumns: false,
   looseGrouping: false,
   wholeRowReferences: false,
   dottedFields: false,
@@ -12,13 +15,20 @@ const standard: Semantics = {
   usingColumnsFirst: true,
   namesExpressions: false,
   duplicateColumns: false,
+  quotesPivotedStrings: false,
+  pivotAlwaysJoinsAlias: false,
+  pivotAliasFirst: false,
+  unpivotValuesFirst: false,
+  bareVariables: false,
   pseudoColumns: [],
 };
 
 const spark: Semantics = {
   ...standard,
+  bareVariables: true,
   lateralAliases: 'columns-win',
   dottedFields: true,
+  firstValuesColumn: { prefix: 'col', number: 1 },
   pseudoColumns: ['_metadata', '_rescued_data', '_change_type', '_commit_version', '_commit_timestamp', 'grouping__id'],
 };
 
@@ -35,6 +45,8 @@ export const SEMANTICS: Readonly<Record<DialectName, Semantics>> = {
   },
   snowflake: {
     ...standard,
+    quotesPivotedStrings: true,
+    pivotAlwaysJoinsAlias: true,
     lateralAliases: 'columns-win',
     aliasesInWhere: true,
     implicitRecursion: true,
@@ -52,6 +64,10 @@ export const SEMANTICS: Readonly<Record<DialectName, Semantics>> = {
   hive: { ...standard, dottedFields: true, pseudoColumns: ['input__file__name', 'grouping__id'] },
   bigquery: {
     ...standard,
+    bareVariables: true,
+    pivotAlwaysJoinsAlias: true,
+    pivotAliasFirst: true,
+    unpivotValuesFirst: true,
     wholeRowReferences: true,
     dottedFields: true,
     impliedUnnest: true,
@@ -59,6 +75,7 @@ export const SEMANTICS: Readonly<Record<DialectName, Semantics>> = {
   },
   postgres: {
     ...standard,
+    aliasesInHaving: false,
     shortInserts: true,
     wholeRowReferences: true,
     namesExpressions: true,
@@ -66,6 +83,7 @@ export const SEMANTICS: Readonly<Record<DialectName, Semantics>> = {
   },
   redshift: {
     ...standard,
+    pivotAlwaysJoinsAlias: true,
     lateralAliases: 'columns-win',
     aliasesInWhere: true,
     shortInserts: true,
@@ -76,15 +94,29 @@ export const SEMANTICS: Readonly<Record<DialectName, Semantics>> = {
   },
   duckdb: {
     ...standard,
+    pivotAlwaysJoinsAlias: true,
     lateralAliases: 'columns-win',
     aliasesInWhere: true,
     wholeRowReferences: true,
     dottedFields: true,
     usingColumnsFirst: false,
+    firstValuesColumn: { prefix: 'col', number: 0 },
     duplicateColumns: true,
     pseudoColumns: ['rowid'],
   },
-  tsql: { ...standard, implicitRecursion: true, pseudoColumns: ['$action', '$identity', '$rowguid'] },
+  tsql: {
+    ...standard,
+    skipsIdentityColumns: true,
+    unpivotValuesFirst: true,
+    aliasesInHaving: false,
+    implicitRecursion: true,
+    pseudoColumns: ['$action', '$identity', '$rowguid'],
+  },
   trino: { ...standard, dottedFields: true, pseudoColumns: ['$path', '$bucket', '$file_size', '$file_modified_time'] },
-  mysql: { ...standard, looseGrouping: true, pseudoColumns: ['_rowid'] },
+  mysql: {
+    ...standard,
+    firstValuesColumn: { prefix: 'column_', number: 0 },
+    looseGrouping: true,
+    pseudoColumns: ['_rowid'],
+  },
 };

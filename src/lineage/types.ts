@@ -159,6 +159,14 @@ export interface Scope {
   groupKeys: (Column | tree.Expression)[] | undefined;
   /** Text in it that could not be analysed. */
   readonly gaps: Gap[];
+  /** A cache for `findColumn`. */
+  index: ColumnIndex | undefined;
+}
+
+export interface ColumnIndex {
+  readonly byKey: Map<string, Column>;
+  readonly repeated: Set<string> | undefined;
+  readonly size: number;
 }
 
 export interface Gap {
@@ -174,7 +182,7 @@ export interface Input {
   /**
    * `from`: an item of FROM, or the query that feeds a write. `branch`: of a set operation. `filter` and `value`: a
    * subquery in a clause that chooses rows, or in a column's expression. `earlier`: for a table, a write to it earlier
-   * in the script. `self`: the target of UPDATE, DELETE or MERGE, as it was before.
+   * in the script (or, in a long run of them, an earlier read, which stands for those before it). `self`: the target of UPDATE, DELETE or MERGE, as it was before.
    */
   readonly use: 'from' | 'branch' | 'filter' | 'value' | 'earlier' | 'self';
   readonly alias: tree.Identifier | undefined;
@@ -217,8 +225,14 @@ export interface Column {
   readonly wildcard: boolean;
   /** Its expression holds a gap, so it may have more sources. */
   incomplete: boolean;
-  /** In an `unresolved` scope: `sources` are the columns that it could be. Empty sources mean that it matches none. */
-  readonly ambiguous: boolean;
+  /** `sources` are the columns that it could be, not ones that all feed it. With no sources, it matches none. */
+  ambiguous: boolean;
+  /** Subqueries in its expression; what chooses their rows affects its value. */
+  subqueries: Input[] | undefined;
+  /** See `SchemaColumn.anyCase`. */
+  anyCase: boolean;
+  /** For a wildcard, the keys that it is known not to hold. */
+  excludes: ReadonlySet<string> | undefined;
 }
 
 export interface Edge extends Binding {

@@ -1,0 +1,158 @@
+import { composeRoles, isRowRole, type Role } from '../model/role';
+import type { Column, Edge, Scope, Source, Table } from './types';
+
+export interface CollapseOptions {
+  /** Called for each column or scope on the way that holds a gap, and for each name that matches nothing. */
+  readonly onGap?: (at: Column | Scope) => void;
+}
+
+/** The real table columns behind a column, with CTEs, subqueries and temporary tables resolved away. */
+export function columnSources(column: Column, options?: CollapseOptions): Source[] {
+  const walk = new Walk(options);
+  walk.visitColumn(column, 'identity', undefined);
+  return walk.run();
+}
+
+/** The real table columns that decide which rows a scope has, at any depth. */
+export function rowSources(scope: Scope, options?: CollapseOptions): Source[] {
+  const walk = new Walk(options);
+  walk.visitRows(scope, 'identity');
+  return walk.run();
+}
+
+/** Whether walks end at this scope: a real table, or a temporary one that the script did not fill. */
+export function isRealTable({ kind, table, inputs }: Scope): boolean {
+  return kind === 'table' && (table?.temporary !== true || inputs.length === 0);
+}
+
+const ROLE_BITS: Readonly<Record<Role, number>> = {
+  identity: 1,
+  transformation: 2,
+  aggregation: 4,
+  conditional: 8,
+  window: 16,
+  filter: 32,
+  join: 64,
+  group: 128,
+  sort: 256,
+};
+
+type Step =
+  | { readonly column: Column; readonly scope: undefined; readonly role: Role; readonly path: string | undefined }
+  | { readonly column: undefined; readonly scope: Scope; readonly role: Role; readonly path: undefined };
+
+/** Visits each column once per role, however many paths lead to it. */
+class Walk {
+  private readonly steps: Step[] = [];
+  private readonly roles = new Map<Column | Scope, number>();
+  private paths: Set<string> | undefined;
+  private readonly sources: Source[] = [];
+  private crossedStatements = false;
+
+  constructor(private readonly options: CollapseOptions | undefined) {}
+
+  visitColumn(column: Column, role: Role, path: string | undefined): void {
+    if (path === undefined ? this.isNew(column, role) : this.isNewPath(`${column.id} ${role} ${path}`)) {
+      this.steps.push({ column, scope: undefined, role, path });
+    }
+  }
+
+  visitRows(scope: Scope, role: Role): void {
+    if (this.isNew(scope, role)) this.steps.push({ column: undefined, scope, role, path: undefined });
+  }
+
+  run(): Source[] {
+    for (const { column, scope, role, path } of this.steps) {
+      if (column) this.expandColumn(column, role, path);
+      else this.expandRows(scope, role);
+    }
+    return this.crossedStatements ? withoutRepeats(this.sources) : this.sources;
+  }
+
+  private expandColumn(column: Column, role: Role, path: string | undefined): void {
+    const { scope } = column;
+    if (isRealTable(scope)) {
+      this.sources.push({ table: scope.table, column, role, path });
+      return;
+    }
+    if (scope.kind === 'table') this.crossedStatements = true;
+    if (column.incomplete) this.options?.onGap?.(column);
+    if (column.ambiguous) {
+      const candidates = candidateTables(column);
+      if (candidates.length !== 1 || column.sources.some((edge) => edge.column.incomplete)) {
+        if (candidates.length === 0) this.options?.onGap?.(column);
+        this.sources.push({ table: undefined, column, role, path, candidates });
+        this.crossedStatements = true;
+        return;
+      }
+    }
+    for (const edge of column.sources) this.follow(edge, role, path);
+    for (const input of column.subqueries ?? []) this.visitRows(input.scope, isRowRole(role) ? role : 'identity');
+  }
+
+  private follow(edge: Edge, role: Role, path: string | undefined): void {
+    // A field read later is still a field of this column only if the column was passed on unchanged.
+    this.visitColumn(edge.column, composeRoles(role, edge.role), edge.role === 'identity' ? path : edge.path);
+  }
+
+  private expandRows(scope: Scope, role: Role): void {
+    if (scope.gaps.length > 0) this.options?.onGap?.(scope);
+    if (isRealTable(scope)) return;
+    if (scope.kind === 'table') this.crossedStatements = true;
+    for (const edge of scope.rowSources) this.follow(edge, role, undefined);
+    for (const input of scope.inputs) {
+      // Subqueries in a column matter to rows only when that column does.
+      if (input.use === 'value') continue;
+      const isSubtracted = scope.node?.kind === 'set' && scope.node.operator === 'except' && input !== scope.inputs[0];
+      this.visitRows(
+        input.scope,
+        input.use === 'filter' || isSubtracted ? composeRoles(role, clauseRole(scope, input.scope)) : role,
+      );
+    }
+  }
+
+  private isNew(node: Column | Scope, role: Role): boolean {
+    const seen = this.roles.get(node) ?? 0;
+    const bit = ROLE_BITS[role];
+    if (seen & bit) return false;
+    this.roles.set(node, seen | bit);
+    return true;
+  }
+
+  private isNewPath(key: string): boolean {
+    this.paths ??= new Set();
+    return this.paths.size < this.paths.add(key).size;
+  }
+}
+
+/** A subquery in ON chooses rows as part of the join; anywhere else, as a filter. */
+function clauseRole({ inputs }: Scope, subquery: Scope): Role {
+  const inJoin = inputs.some(({ join }) => {
+    const on = join?.node.on?.span;
+    return on !== undefined && on.start <= subquery.span.start && subquery.span.end <= on.end;
+  });
+  return inJoin ? 'join' : 'filter';
+}
+
+/** The real tables that an ambiguous name could come from. */
+function candidateTables(ambiguous: Column): Table[] {
+  const tables = new Set<Table>();
+  const reached = new Set([ambiguous]);
+  for (const { scope, sources } of reached) {
+    if (scope.table && isRealTable(scope)) tables.add(scope.table);
+    else for (const { column } of sources) reached.add(column);
+  }
+  return [...tables];
+}
+
+/** Each statement has its own node for a table's column, and each use its own for an unresolved name. */
+function withoutRepeats(sources: readonly Source[]): Source[] {
+  const names = (tables: readonly (Table | undefined)[]): string =>
+    tables.map((table) => table?.displayName).join('\0');
+  const byKey = new Map<string, Source>();
+  for (const source of sources) {
+    const key = `${names(source.candidates ?? [source.table])}\0${source.column.key}\0${source.role}\0${source.path}`;
+    if (!byKey.has(key)) byKey.set(key, source);
+  }
+  return [...byKey.values()];
+}

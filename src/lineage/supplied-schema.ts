@@ -1,0 +1,72 @@
+import type { Dialect } from '../dialect/dialect';
+import { foldName } from '../dialect/fold';
+import type { Name, Schema, TableName } from '../model/schema';
+import type { KnownTable, LineageOptions } from './types';
+
+interface Entry {
+  readonly parts: readonly string[];
+  readonly columns: readonly string[];
+}
+
+/** Answers look-ups from a map of dotted table names to columns. Case is ignored unless two names differ only by it. */
+export function suppliedSchema(
+  tables: Readonly<Record<string, readonly string[]>>,
+  dialect: Dialect,
+): Required<Pick<LineageOptions, 'lookup' | 'listTables'>> {
+  const entries = Object.entries(tables).map(([name, columns]): Entry => ({ parts: name.split('.'), columns }));
+  const byLastPart = new Map<string, Entry[]>();
+  for (const entry of entries) {
+    const last = entry.parts.at(-1)?.toLowerCase() ?? '';
+    byLastPart.set(last, [...(byLastPart.get(last) ?? []), entry]);
+  }
+  const bare = (text: string): Name => ({ text, key: foldName(dialect, text, false) });
+  return {
+    lookup(name): KnownTable | undefined {
+      const namesakes = byLastPart.get(name.name.text.split('.').at(-1)?.toLowerCase() ?? '');
+      const entry = namesakes && bestMatch(namesakes, name, dialect);
+      return entry && { schema: schemaFromNames(entry.columns, dialect) };
+    },
+    listTables: () =>
+      entries.map(({ parts }) => {
+        const [name = bare(''), schema, database] = parts.map(bare).reverse();
+        return { database, schema, name };
+      }),
+  };
+}
+
+/** Columns from a list that records no quoting. */
+export function schemaFromNames(names: readonly string[], dialect: Dialect): Schema {
+  const { bare, quoted } = dialect.identifiers;
+  if (bare === quoted) return { columns: names.map((name) => ({ name, key: foldName(dialect, name, false) })) };
+  const counts = new Map<string, number>();
+  const keys = names.map((name) => foldName(dialect, name, false));
+  for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
+  return {
+    columns: names.map((name, position) => {
+      const key = keys[position] ?? name;
+      return counts.get(key) === 1 ? { name, key, anyCase: true } : { name, key: foldName(dialect, name, true) };
+    }),
+  };
+}
+
+/** The one entry that agrees with the name in most parts and contradicts it in none. */
+function bestMatch(entries: readonly Entry[], name: TableName, dialect: Dialect): Entry | undefined {
+  const scored = entries.map((entry) => ({ entry, score: agreement(entry.parts, name, dialect) }));
+  const best = Math.max(...scored.map(({ score }) => score));
+  const winners = scored.filter(({ score }) => score === best);
+  return best > 0 && winners.length === 1 ? winners[0]?.entry : undefined;
+}
+
+function agreement(parts: readonly string[], { database, schema, name }: TableName, dialect: Dialect): number {
+  const written = [database, schema, name].flatMap((part) => part?.key.split(/[.\0]/) ?? []);
+  const implied = schema ? written : written.toSpliced(database ? 1 : 0, 0, dialect.defaultSchema ?? '');
+  return Math.max(tailAgreement(parts, written), tailAgreement(parts, implied) - 1);
+}
+
+function tailAgreement(parts: readonly string[], written: readonly string[]): number {
+  const length = Math.min(parts.length, written.length);
+  const mine = parts.slice(-length).join('.');
+  const theirs = written.slice(-length).join('.');
+  if (mine.toLowerCase() !== theirs.toLowerCase()) return 0;
+  return 8 * length + (parts.length === written.length ? 4 : 0) + (mine === theirs ? 2 : 0);
+}
