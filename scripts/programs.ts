@@ -1,5 +1,8 @@
 import { existsSync, realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
+
+const CI_CACHE = join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'headwater-ci');
 
 /** The first of `names` on PATH, or that exists as an absolute path. */
 export function findProgram(...names: readonly string[]): string | undefined {
@@ -32,7 +35,7 @@ export interface Command {
   readonly args: readonly string[];
 }
 
-/** How to run code-server: the one in a conda prefix, else the one on PATH. */
+/** How to run code-server: the one in a conda prefix, else the one on PATH, else the one that .ci/run installed. */
 export function findCodeServer(prefix = process.env.CODE_SERVER_PREFIX): Command | undefined {
   if (prefix) {
     const command = condaCodeServer(prefix);
@@ -40,7 +43,7 @@ export function findCodeServer(prefix = process.env.CODE_SERVER_PREFIX): Command
     return command;
   }
   const program = findProgram('code-server');
-  if (!program) return undefined;
+  if (!program) return condaCodeServer(join(CI_CACHE, 'code-server'));
   return condaCodeServer(dirname(dirname(realpathSync(program)))) ?? { program, args: [] };
 }
 

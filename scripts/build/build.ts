@@ -17,6 +17,7 @@ export async function build(folder: string, settings: BuildSettings = {}): Promi
   const inputs = bundles.flatMap((built) => built.inputs);
   const files: OutputFile[] = [
     ...bundles.flatMap((built) => built.files),
+    ...(settings.types ? (await import('./types')).libraryTypes() : []),
     { path: 'THIRD-PARTY-NOTICES.txt', contents: thirdPartyNotices(inputs) },
   ];
   for (const file of files) writeAtomically(folder, file);

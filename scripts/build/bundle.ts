@@ -7,6 +7,8 @@ import type { Target } from './targets';
 export interface BuildSettings {
   /** Readable output with source maps, for the debugger and the profiler. */
   readonly debug?: boolean;
+  /** The library's declarations too, which take the compiler a few seconds. */
+  readonly types?: boolean;
 }
 
 export interface OutputFile {

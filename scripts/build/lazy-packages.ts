@@ -12,6 +12,7 @@ const LAZY_PACKAGES: ReadonlySet<string> = new Set([
   'pg',
   'snowflake-sdk',
   'sql-formatter',
+  'vscode-languageclient/node',
   'yaml',
 ]);
 
@@ -25,7 +26,7 @@ const OPTIONS: BuildOptions = {
   target: 'node20',
   legalComments: 'none',
   logLevel: 'silent',
-  external: ['pg-native', '*.node'],
+  external: ['vscode', 'pg-native', '*.node'],
 };
 
 export function lazyPackagesPlugin(onUse: (name: string) => void): Plugin {

@@ -1,0 +1,10 @@
+import type { Command } from '../command';
+import { doctor } from './doctor';
+import { exportCommand } from './export';
+import { lineage } from './lineage';
+import { lsp } from './lsp';
+import { render } from './render';
+import { trace } from './trace';
+
+/** In the order that help lists them. */
+export const ALL_COMMANDS: readonly Command[] = [lineage, trace, render, doctor, exportCommand, lsp];

@@ -1,0 +1,23 @@
+import type { Command } from '../command';
+import { FORMAT_OPTION, print, printReport } from '../output';
+import { fileUri, open, PROJECT_OPTIONS } from '../project';
+
+export const render: Command = {
+  name: 'render',
+  operands: 'FILE',
+  summary: 'The SQL of a dbt model after Jinja',
+  examples: ['render models/orders.sql', `render models/orders.sql --target prod --vars '{start_date: "2024-01-01"}'`],
+  options: { ...FORMAT_OPTION, ...PROJECT_OPTIONS },
+  run(invocation) {
+    const [file = ''] = invocation.operands;
+    const uri = fileUri(invocation, file);
+    const sql = open(invocation).service.renderedSql({ uri });
+    if (sql === null) {
+      throw new Error(
+        `"${file}" is not a model of a dbt project here. Run this in the folder of dbt_project.yml, or name it with --project.`,
+      );
+    }
+    if (invocation.text('format') === 'json') return printReport(invocation, { version: 1, sql }, () => sql);
+    return print(sql.endsWith('\n') ? sql : `${sql}\n`);
+  },
+};

@@ -1,0 +1,29 @@
+import type { Command } from '../app';
+import { copyQueryUpToCte } from './copy-query-up-to-cte';
+import { doctor } from './doctor';
+import { exportLineage } from './export-lineage';
+import { openSample } from './open-sample';
+import { pickDialect } from './pick-dialect';
+import { pickTarget } from './pick-target';
+import { restartServer } from './restart-server';
+import { revealLocation } from './reveal-location';
+import { showGaps } from './show-gaps';
+import { showLineage, showPipeline } from './show-lineage';
+import { showLog } from './show-log';
+import { showRenderedSql } from './show-rendered-sql';
+
+export const ALL_COMMANDS: readonly Command[] = [
+  showLineage,
+  showPipeline,
+  exportLineage,
+  copyQueryUpToCte,
+  showRenderedSql,
+  pickDialect,
+  pickTarget,
+  showGaps,
+  doctor,
+  revealLocation,
+  openSample,
+  restartServer,
+  showLog,
+];

@@ -1,0 +1,8 @@
+import type { RegisterView } from '../app';
+import { bufferDialects } from './buffer-dialects';
+import { doctorReport } from './doctor-report';
+import { lineageTree } from './lineage-tree';
+import { renderedSql } from './rendered-sql';
+import { statusBar } from './status-bar';
+
+export const ALL_VIEWS: readonly RegisterView[] = [statusBar, bufferDialects, lineageTree, renderedSql, doctorReport];

@@ -1,0 +1,56 @@
+import { EventEmitter, ThemeIcon, TreeItemCollapsibleState, window, type TextEditor, type TreeItem } from 'vscode';
+import type * as protocol from '../../protocol';
+import type { RegisterView } from '../app';
+import { isSqlDocument } from '../documents';
+import { messageOf } from '../messages';
+
+interface Row {
+  /** The labels from the top down, so that a refresh keeps what is expanded. */
+  readonly id: string;
+  readonly item: protocol.TreeItem;
+}
+
+/** The side-bar tree that walks upstream and downstream from the file being edited. */
+export const lineageTree: RegisterView = ({ server, editors, log }) => {
+  const changed = new EventEmitter<void>();
+  let uri = editors.current?.document.uri.toString();
+
+  const getChildren = async (parent?: Row): Promise<Row[]> => {
+    const params = parent ? parent.item.children : uri && { uri };
+    const parentId = parent?.id ?? uri;
+    if (!params) return [];
+    try {
+      const items = await server.request('headwater/tree', params);
+      return items.map((item, index) => ({ id: `${parentId}/${index}:${item.label.replace(/ \(\d+\)$/, '')}`, item }));
+    } catch (error) {
+      log.warn(`The lineage tree could not be updated: ${messageOf(error)}`);
+      return [];
+    }
+  };
+  const follow = ({ document }: TextEditor): void => {
+    if (document.uri.toString() === uri || !(server.isStarted || isSqlDocument(document))) return;
+    uri = document.uri.toString();
+    changed.fire();
+  };
+
+  const treeDataProvider = { onDidChangeTreeData: changed.event, getChildren, getTreeItem };
+  return [
+    changed,
+    window.createTreeView('headwater.lineage', { treeDataProvider, showCollapseAll: true }),
+    editors.onDidMove(follow),
+    server.onDidChange(() => changed.fire()),
+  ];
+};
+
+function getTreeItem({ id, item }: Row): TreeItem {
+  const openState = item.expanded ? TreeItemCollapsibleState.Expanded : TreeItemCollapsibleState.Collapsed;
+  return {
+    id,
+    label: item.label,
+    description: item.description,
+    tooltip: item.tooltip,
+    iconPath: new ThemeIcon(item.icon),
+    collapsibleState: item.children ? openState : TreeItemCollapsibleState.None,
+    command: item.location && { command: 'headwater.revealLocation', title: 'Open', arguments: [item.location] },
+  };
+}
