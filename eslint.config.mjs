@@ -6,6 +6,7 @@ import typescript from 'typescript-eslint';
 /** A folder under src/ imports only the folders before it. */
 const LAYERS = [
   'protocol',
+  'picture',
   'export',
   'text',
   'dialect',
@@ -98,7 +99,7 @@ export default defineConfig(
     [
       {
         regex: `/src/(${ENGINE_LAYERS.join('|')})(/|$)`,
-        message: 'The panel imports only src/protocol and src/export.',
+        message: 'The panel imports only protocol, picture and export.',
       },
       NO_VSCODE,
       NO_NODE,

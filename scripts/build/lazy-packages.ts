@@ -8,7 +8,6 @@ import type { Bundle } from './bundle';
 /** Large packages that most runs never need. Each is a file under vendor/, read when a member is first used. */
 const LAZY_PACKAGES: ReadonlySet<string> = new Set([
   '@babel/parser',
-  '@dagrejs/dagre',
   'pg',
   'snowflake-sdk',
   'sql-formatter',

@@ -4,8 +4,9 @@ import { pathToFileURL } from 'node:url';
 import { parseVars } from '../dbt';
 import type { DialectName } from '../dialect/dialect';
 import { DIALECTS, findDialect } from '../dialect/dialects';
-import { Service } from '../features';
+import type { Service } from '../features';
 import { openProject, type DiskProject } from '../host';
+import { serviceOf } from '../server/project-service';
 import { UsageError, type Invocation, type Options } from './command';
 
 export const PROJECT_OPTIONS: Options = {
@@ -39,7 +40,7 @@ export function open(invocation: Invocation): OpenedProject {
     target: invocation.text('target'),
     profilesDir: profilesDir && existingPath(invocation, profilesDir),
   });
-  return { project, service: new Service(project.workspace) };
+  return { project, service: serviceOf(project) };
 }
 
 /** The same, for a command that needs every file: in a terminal it shows how far indexing has come. */

@@ -74,7 +74,22 @@ export class Workbench {
     await this.quickRow(label).click();
   }
 
-  /** Answers the input box, or the file dialog, that is open. */
+  /** Answers the save dialog, once it has filled in its own suggestion. */
+  async saveAs(path: string): Promise<void> {
+    await until('the save dialog', async () => (await this.quickInput().inputValue()).startsWith('/'));
+    await until('the save dialog to close', async () => {
+      await this.quickInput().fill(path, { timeout: 5000 });
+      await this.page.keyboard.press('Enter');
+      return this.quickInput()
+        .waitFor({ state: 'hidden', timeout: 10_000 })
+        .then(
+          () => true,
+          () => false,
+        );
+    });
+  }
+
+  /** Answers the input box that is open. */
   async answer(text: string): Promise<void> {
     await this.quickInput().fill(text);
     await this.page.keyboard.press('Enter');
@@ -143,6 +158,10 @@ export class Workbench {
     return this.page.locator('.statusbar-item[id*="headwater"]', { hasText: text });
   }
 
+  async statusBarText(): Promise<string> {
+    return withPlainSpaces(await this.page.locator('.part.statusbar').innerText());
+  }
+
   toast(text: string | RegExp): Locator {
     return this.page.locator('.notification-toast', { hasText: text });
   }
@@ -150,6 +169,11 @@ export class Workbench {
   async theme(kind: 'dark' | 'light'): Promise<void> {
     await this.page.emulateMedia({ colorScheme: kind });
     await this.page.locator(`.monaco-workbench.${kind === 'dark' ? 'vs-dark' : 'vs'}`).waitFor();
+  }
+
+  async reload(): Promise<void> {
+    await Promise.all([this.page.waitForEvent('load'), this.command('Developer: Reload Window')]);
+    await this.page.locator('.part.statusbar').waitFor();
   }
 
   async screenshot(path: string): Promise<void> {
