@@ -1,0 +1,88 @@
+import type { Call, RenderOptions, Value } from '../../jinja';
+import type { Problem } from '../../text/problem';
+import type { Span } from '../../text/span';
+import { builtinMacro } from '../builtins/lookup';
+import type { DbtHost } from '../host';
+import { nodeIdentity } from '../nodes/identity';
+import { adapterOf, type Adapter } from '../project/adapters';
+import { profileOf } from '../project/target';
+import type { JsonObject, NodeEntry, NodeReference, Target } from '../types';
+import { contextGlobal } from './globals';
+import { missingPackage, packageNamespace, userMacro } from './macros';
+import type { Relation } from './relation';
+
+/** `parse` is dbt's first pass, in which `execute` is false and nothing is resolved. */
+export type Mode = 'parse' | 'full' | 'incremental';
+
+/** What the templates of one node can see during one render, and what they were seen to do. */
+export class NodeContext {
+  readonly target: Target;
+  readonly adapter: Adapter;
+  readonly references: NodeReference[] = [];
+  readonly problems: Problem[] = [];
+  readonly configCalls: JsonObject[] = [];
+  /** The template asked whether its table exists, so that an incremental run may differ. */
+  askedIfBuilt = false;
+  /** A column whose type the template asked for in vain. */
+  untypedColumn: string | undefined;
+  /** The calls whose text, such as a var's value, is being rendered. Offsets in that text mean nothing in the file. */
+  readonly enclosing: Span[] = [];
+
+  readonly options: RenderOptions = {
+    globals: (name) => this.remember(name, () => this.global(name)),
+    onMissing: (name) => missingPackage(this, name),
+  };
+
+  private readonly values = new Map<string, Value | undefined>();
+  private readonly printed = new Map<string, Relation>();
+
+  constructor(
+    readonly host: DbtHost,
+    readonly root: string,
+    readonly entry: NodeEntry,
+    readonly mode: Mode,
+  ) {
+    this.target = profileOf(host, root).target;
+    this.adapter = adapterOf(this.target.type);
+  }
+
+  remember(key: string, compute: () => Value | undefined): Value | undefined {
+    if (!this.values.has(key)) this.values.set(key, compute());
+    return this.values.get(key);
+  }
+
+  isBuilt(): boolean {
+    this.askedIfBuilt = true;
+    return this.mode === 'incremental';
+  }
+
+  isIncremental(): boolean {
+    return (
+      this.mode !== 'parse' &&
+      this.isBuilt() &&
+      nodeIdentity(this.host, this.root, this.entry.id).materialized === 'incremental'
+    );
+  }
+
+  spanOf(call: Call): Span {
+    return this.enclosing[0] ?? call.span;
+  }
+
+  record(reference: NodeReference, relation: Relation): void {
+    this.references.push(reference);
+    this.printed.set(reference.text, relation);
+  }
+
+  /** The relation that printed as this text: vars and macros pass them on as strings. */
+  printedRelation(text: string): Relation | undefined {
+    return this.printed.get(text.trim());
+  }
+
+  // Macros come first, which is how projects override `ref`.
+  private global(name: string): Value | undefined {
+    const macro = userMacro(this, name);
+    if (macro !== undefined) return macro;
+    const provided = contextGlobal(this, name);
+    return provided !== undefined ? provided : (builtinMacro(this, name) ?? packageNamespace(this, name));
+  }
+}

@@ -1,0 +1,61 @@
+import type { Schema } from '../model/schema';
+import type { RelationName } from './types';
+
+/**
+ * Everything that this layer reads. Paths use `/` and are only ever joined to a project's `root`, the folder of its
+ * dbt_project.yml. A host that records these calls knows exactly what each result depends on.
+ */
+export interface DbtHost {
+  readText(path: string): string | undefined;
+  /** The start of a file, enough for its first line. Seeds are read only through this. */
+  readHead(path: string): string | undefined;
+  /** Every file under a folder, at any depth, sorted, as `folder/…`. Files that git ignores count: packages are such. */
+  listFiles(folder: string): readonly string[];
+  /** The user's own profiles.yml, for a project that has none beside it. */
+  userProfiles(): string | undefined;
+  /** Never asked for a name that looks like a secret. */
+  env(name: string): string | undefined;
+  settings(root: string): DbtSettings;
+  /** The roots of all projects in the workspace, for cross-project refs. */
+  projectRoots(): readonly string[];
+  /** The columns of a relation that a template asks about. `node` is set when it is a node's. */
+  columnsOf(root: string, relation: RelationName, node: NodeAddress | undefined): Schema | undefined;
+  /** `query.compute(host, root, key)`, remembered. Queries never form a cycle, unless through `columnsOf`. */
+  ask<Value>(query: DbtQuery<Value>, root: string, key: string): Value;
+}
+
+export interface DbtQuery<Value> {
+  readonly name: string;
+  readonly compute: (host: DbtHost, root: string, key: string) => Value;
+  /** The result is plain JSON-like data, and one that deeply equals the last need not disturb its readers. */
+  readonly comparable: boolean;
+}
+
+export interface NodeAddress {
+  readonly root: string;
+  readonly id: string;
+}
+
+export interface DbtSettings {
+  /** As given to `dbt --vars`. */
+  readonly vars?: Readonly<Record<string, unknown>>;
+  readonly target?: string;
+  /** The adapter type or dialect name to use when no profile gives one. */
+  readonly adapter?: string;
+}
+
+type Ask<Value> = (host: DbtHost, root: string, key?: string) => Value;
+
+/** A remembered function whose result is plain data, so that an unchanged result stops a change from spreading. */
+export function dataQuery<Value>(name: string, compute: DbtQuery<Value>['compute']): Ask<Value> {
+  return asker({ name: `dbt.${name}`, compute, comparable: true });
+}
+
+/** A remembered function whose result holds trees, maps or spans, and is never compared. */
+export function objectQuery<Value>(name: string, compute: DbtQuery<Value>['compute']): Ask<Value> {
+  return asker({ name: `dbt.${name}`, compute, comparable: false });
+}
+
+function asker<Value>(query: DbtQuery<Value>): Ask<Value> {
+  return (host, root, key = '') => host.ask(query, root, key);
+}

@@ -1,0 +1,14 @@
+export type { DbtHost, DbtQuery, DbtSettings, NodeAddress } from './host';
+export { catalogColumns, knownColumns } from './nodes/columns';
+export { nodeDetails } from './nodes/details';
+export { nodeIdentity } from './nodes/identity';
+export { nodeSpan, yamlMentions } from './nodes/mentions';
+export { listNodes, nodeEntry, nodesInFile } from './nodes/table';
+export { fileProblems, projectProblems } from './problems';
+export { projectInfo } from './project/info';
+export { rootProjects } from './project/packages';
+export { parseVars } from './project/vars';
+export { compiledSql } from './render/compiled';
+export { macroCallsInMacros } from './render/macro-calls';
+export { renderNode } from './render/render';
+export type * from './types';

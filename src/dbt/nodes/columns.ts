@@ -1,0 +1,72 @@
+import { parse } from 'csv-parse/sync';
+import { dataQuery, type DbtHost } from '../host';
+import { asObject, asText, own } from '../json';
+import { catalogEntry } from '../project/artifacts';
+import type { KnownColumn, KnownColumns, NodeEntry } from '../types';
+import { nodeConfig } from './config';
+import { nodeDetails } from './details';
+import { nodeRelation } from './identity';
+import { nodeEntry } from './table';
+
+const SEPARATORS = [',', ';', '\t', '|'];
+
+/** The columns of a node that has no SQL to infer them from. */
+export const knownColumns = dataQuery('knownColumns', (host, root, id): KnownColumns | undefined => {
+  const entry = nodeEntry(host, root, id);
+  if (entry?.kind === 'seed') return seedColumns(host, root, entry);
+  if (entry?.kind !== 'source' && entry?.language !== 'python') return undefined;
+  const details = nodeDetails(host, root, id);
+  // A dotted name describes a field of a struct.
+  const declared = details.columns.filter(({ name }) => !name.includes('.')).map(({ name, type }) => ({ name, type }));
+  if (details.contract) return { columns: declared };
+  const built = catalogColumns(host, root, id) ?? [];
+  const builtNames = new Set(built.map(({ name }) => name.toLowerCase()));
+  const columns = [...built, ...declared.filter(({ name }) => !builtNames.has(name.toLowerCase()))];
+  if (entry.kind !== 'source') return { columns, open: 'The columns of a Python model are known only when it runs.' };
+  if (built.length > 0) return { columns };
+  return {
+    columns,
+    open: 'YAML need not list every column of a source. Run "dbt docs generate" or sync the warehouse for the full list.',
+  };
+});
+
+/** What catalog.json holds, unless the node has since been pointed at another table. */
+export function catalogColumns(host: DbtHost, root: string, id: string): readonly KnownColumn[] | undefined {
+  const found = catalogEntry(host, root, id);
+  if (!found?.table) return found?.columns;
+  return found.table.toLowerCase() === nodeRelation(host, root, id).identifier.text.toLowerCase()
+    ? found.columns
+    : undefined;
+}
+
+function seedColumns(host: DbtHost, root: string, entry: NodeEntry): KnownColumns {
+  const { names } = seedHeader(host, root, entry);
+  if (!names) return { columns: [], open: 'The header line of the seed cannot be read.' };
+  const types = asObject(nodeConfig(host, root, entry.id).column_types);
+  return { columns: names.map((name) => ({ name, type: asText(own(types, name)) })) };
+}
+
+export function seedHeader(
+  host: DbtHost,
+  root: string,
+  { id, file }: NodeEntry,
+): { names?: string[]; separator: string } {
+  const head = (host.readHead(file) ?? '').replace(/^\uFEFF?\s*(sep=.[\r\n]+)?/, '');
+  const line = /^(?:"[^"]*"|[^"\r\n]+|")*/.exec(head)?.[0] ?? '';
+  const unquoted = line.replace(/"[^"]*"/g, '');
+  const separator =
+    asText(nodeConfig(host, root, id).delimiter) ?? SEPARATORS.find((candidate) => unquoted.includes(candidate)) ?? ',';
+  const names = splitHeader(line, separator)?.map((name) => name.trim());
+  // Spreadsheets leave separators after the last column.
+  while (names?.at(-1) === '') names.pop();
+  return { names: names?.length ? names : undefined, separator };
+}
+
+function splitHeader(line: string, delimiter: string): string[] | undefined {
+  if (!line.includes('"')) return line.split(delimiter);
+  try {
+    return parse(line, { delimiter, trim: delimiter !== '\t', relax_quotes: true })[0];
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,136 @@
+import { parseTemplate } from '../../jinja';
+import { dataQuery, objectQuery, type DbtHost } from '../host';
+import { addTo } from '../json';
+import { extensionOf, stemOf } from '../paths';
+import { filesWithRole, projectFiles, type ProjectFile } from '../project/files';
+import type { NodeEntry, NodeKind } from '../types';
+import { genericTestsIn } from './generic-tests';
+import { yamlOutline, type Patch } from './outline';
+import { foldersOf, type NodeRecord } from './record';
+
+interface NodeTable {
+  readonly byId: ReadonlyMap<string, NodeRecord>;
+  readonly byName: ReadonlyMap<string, readonly NodeEntry[]>;
+  /** By the file that defines them, and by the one that describes them. */
+  readonly byFile: ReadonlyMap<string, readonly NodeRecord[]>;
+}
+
+interface PlacedPatch extends Patch {
+  readonly file: ProjectFile;
+}
+
+export const listNodes = objectQuery('nodes', (host, root): readonly NodeEntry[] =>
+  [...resourceTable(host, root).byId.values(), ...testTable(host, root).values()].map(({ entry }) => entry),
+);
+
+export const nodeRecord = dataQuery(
+  'record',
+  (host, root, id) =>
+    resourceTable(host, root).byId.get(id) ?? (id.startsWith('test.') ? testTable(host, root).get(id) : undefined),
+);
+
+export const nodeEntry = dataQuery('entry', (host, root, id) => nodeRecord(host, root, id)?.entry);
+
+export const nodesInFile = dataQuery('nodesInFile', (host, root, path): readonly NodeEntry[] =>
+  [...recordsOfFile(host, root, path), ...(/\.ya?ml$/i.test(path) ? genericTestsIn(host, root, path) : [])]
+    .map(({ entry }) => entry)
+    .filter(({ file }) => file === path),
+);
+
+/** The nodes that a file defines or describes, generic tests aside. */
+export const recordsOfFile = dataQuery(
+  'recordsOfFile',
+  (host, root, path) => resourceTable(host, root).byFile.get(path) ?? [],
+);
+
+/** In the order of their packages, the root project's first. */
+export const nodesNamed = dataQuery(
+  'nodesNamed',
+  (host, root, name) => resourceTable(host, root).byName.get(name) ?? [],
+);
+
+export const nodesOfKind = dataQuery('nodesOfKind', (host, root, kind) =>
+  [...resourceTable(host, root).byId.values()].map(({ entry }) => entry).filter((entry) => entry.kind === kind),
+);
+
+const testTable = objectQuery('testTable', (host, root) => {
+  const tests = filesWithRole(host, root, 'properties').flatMap(({ path }) => genericTestsIn(host, root, path));
+  return new Map(tests.map((record) => [record.entry.id, record]));
+});
+
+const resourceTable = objectQuery('resourceTable', (host, root): NodeTable => {
+  const byId = new Map<string, NodeRecord>();
+  const byName = new Map<string, NodeEntry[]>();
+  const byFile = new Map<string, NodeRecord[]>();
+  for (const found of allRecords(host, root)) {
+    // dbt allows two nodes of one name as long as one is disabled.
+    let record = found;
+    for (let copy = 2; byId.has(record.entry.id); copy++) {
+      record = { ...found, entry: { ...found.entry, id: `${found.entry.id}~${copy}` } };
+    }
+    const { entry, properties } = record;
+    byId.set(entry.id, record);
+    addTo(byName, entry.name, entry);
+    addTo(byFile, entry.file, record);
+    if (properties && properties.file !== entry.file) addTo(byFile, properties.file, record);
+  }
+  return { byId, byName, byFile };
+});
+
+function allRecords(host: DbtHost, root: string): NodeRecord[] {
+  const files = [...projectFiles(host, root).values()];
+  const patches = new Map<string, PlacedPatch[]>();
+  for (const file of files) {
+    if (file.role !== 'properties') continue;
+    for (const patch of yamlOutline(host, root, file.path).patches) {
+      const stems = patch.versions.map(({ version, stem }) => stem ?? `${patch.name}_v${version}`);
+      for (const stem of new Set([patch.name, ...stems])) addTo(patches, stem, { ...patch, file });
+    }
+  }
+  const patched = (kind: NodeKind, name: string, file: ProjectFile): NodeRecord => {
+    // A seed listed under `models` still gets its description and tests.
+    const candidates = patches
+      .get(name)
+      ?.filter((patch) => patch.kind === kind || (patch.kind === 'model' && kind === 'seed'));
+    const patch = candidates?.find((candidate) => candidate.file.package === file.package);
+    return fileRecord(kind, name, file, patch ?? candidates?.find((candidate) => !definesOwn(candidate, name)));
+  };
+  const definesOwn = ({ file }: PlacedPatch, name: string): boolean =>
+    files.some((other) => other.package === file.package && other.role !== 'properties' && stemOf(other.path) === name);
+
+  return files.flatMap((file) => {
+    const { role, path } = file;
+    if (role === 'macro' || role === 'docs') return [];
+    if (role === 'properties') return yamlOutline(host, root, path).records;
+    return (role === 'snapshot' ? snapshotNames(host, root, path) : [stemOf(path)]).map((name) =>
+      patched(role, name, file),
+    );
+  });
+}
+
+const snapshotNames = dataQuery('snapshotNames', (host, _root, path) =>
+  parseTemplate(host.readText(path) ?? '').blocks.flatMap(({ kind, name }) => (kind === 'snapshot' ? name : [])),
+);
+
+function fileRecord(kind: NodeKind, stem: string, file: ProjectFile, patch: PlacedPatch | undefined): NodeRecord {
+  const extension = extensionOf(file.path);
+  const language = extension === 'py' ? 'python' : extension === 'csv' ? 'csv' : 'sql';
+  const versioned = patch?.versions.find(
+    (item) =>
+      (item.stem ?? `${patch.name}_v${item.version}`) === stem || (item.latest && !item.stem && patch.name === stem),
+  );
+  const name = versioned && patch ? patch.name : stem;
+  const names = versioned ? [name, `v${versioned.version}`] : [name];
+  const folders = [...(kind === 'analysis' ? ['analysis'] : []), ...foldersOf(file.relative)];
+  const entry: NodeEntry = {
+    id: [kind, file.package, ...names].join('.'),
+    kind,
+    name,
+    package: file.package,
+    file: file.path,
+    language,
+    fqn: [file.package, ...folders, ...(kind === 'snapshot' ? [stemOf(file.path)] : []), ...names],
+    ...(versioned && { version: versioned.version, latest: versioned.latest }),
+  };
+  return { entry, properties: patch && { file: patch.file.path, at: patch.at } };
+}

@@ -1,0 +1,57 @@
+import ignore from 'ignore';
+import { dataQuery, objectQuery, type DbtHost } from '../host';
+import { extensionOf, joinPath, pathBelow } from '../paths';
+import { packagesOf, type FolderRole, type Package } from './packages';
+
+export type FileRole = FolderRole | 'properties';
+
+export interface ProjectFile {
+  readonly path: string;
+  readonly package: string;
+  readonly role: FileRole;
+  /** Below the folder that gives it its role. */
+  readonly relative: string;
+}
+
+/** Every file that dbt would read, the root project's first. */
+export const projectFiles = objectQuery('files', (host, root): ReadonlyMap<string, ProjectFile> => {
+  const files = new Map<string, ProjectFile>();
+  for (const owner of packagesOf(host, root)) {
+    const isIgnored = ignoreRules(host, owner);
+    for (const { role: folderRole, folder } of owner.paths) {
+      for (const path of host.listFiles(folder)) {
+        const relative = pathBelow(folder, path) ?? '';
+        const role = roleOf(folderRole, relative);
+        if (role && !files.has(path) && !isIgnored(path))
+          files.set(path, { path, package: owner.name, role, relative });
+      }
+    }
+  }
+  return files;
+});
+
+export const projectFileAt = dataQuery('file', (host, root, path) => projectFiles(host, root).get(path));
+
+export function filesWithRole(host: DbtHost, root: string, role: FileRole): ProjectFile[] {
+  return [...projectFiles(host, root).values()].filter((file) => file.role === role);
+}
+
+function roleOf(folderRole: FolderRole, relative: string): FileRole | undefined {
+  if (/(^|\/)[.#~][^/]*$/.test(relative)) return undefined;
+  const extension = extensionOf(relative);
+  if (extension === 'md') return 'docs';
+  if (folderRole === 'docs') return undefined;
+  if (extension === 'yml' || extension === 'yaml') return 'properties';
+  if (folderRole === 'seed') return extension === 'csv' ? 'seed' : undefined;
+  if (extension === 'py') return folderRole === 'model' ? 'model' : undefined;
+  if (extension !== 'sql') return undefined;
+  if (folderRole === 'test' && relative.startsWith('fixtures/')) return undefined;
+  return folderRole === 'test' && relative.startsWith('generic/') ? 'macro' : folderRole;
+}
+
+function ignoreRules(host: DbtHost, { folder }: Package): (path: string) => boolean {
+  const text = host.readText(joinPath(folder, '.dbtignore'));
+  if (text === undefined) return () => false;
+  const rules = ignore({ allowRelativePaths: true }).add(text);
+  return (path) => rules.ignores(pathBelow(folder, path) ?? '.');
+}

@@ -1,0 +1,56 @@
+import { callSites, parseTemplate, type CallSite } from '../../jinja';
+import type { Problem } from '../../text/problem';
+import type { Span } from '../../text/span';
+import type { NodeContext } from '../context/node-context';
+import { refer, requestOf } from '../context/references';
+import type { Relation } from '../context/relation';
+import type { Request } from '../nodes/resolve';
+import type { Rendering } from '../types';
+
+/** A rendering, but for what its contexts have collected. */
+export interface Draft extends Partial<Pick<Rendering, 'variants' | 'macroCalls' | 'addedColumns' | 'complete'>> {
+  readonly otherContexts?: readonly NodeContext[];
+}
+
+export function finish(contexts: readonly NodeContext[], draft: Draft): Rendering {
+  const { variants = [], macroCalls = [], addedColumns = [], complete = true } = draft;
+  const references = distinct(
+    contexts.flatMap((context) => context.references),
+    ({ span, text }) => `${span.start} ${text}`,
+  );
+  const problems = distinct(
+    contexts.flatMap((context) => context.problems),
+    ({ span, message }) => `${span.start} ${message}`,
+  );
+  return { variants, references, macroCalls, addedColumns, complete: complete && problems.length === 0, problems };
+}
+
+function distinct<Item>(items: Item[], keyOf: (item: Item) => string): Item[] {
+  return items.length < 2 ? items : [...new Map(items.map((item) => [keyOf(item), item])).values()];
+}
+
+export function gapProblem(span: Span, reason: string, remedy?: string): Problem {
+  return { code: 'dynamic', severity: 'info', message: remedy ? `${reason} ${remedy}` : reason, span };
+}
+
+/** Resolves a call that YAML or Python writes without braces, such as `ref('orders')`. */
+export function referTo(context: NodeContext, text: string, span: Span): Relation | undefined {
+  const request = parseRequest(text);
+  if (request) return refer(context, request, span);
+  context.problems.push(gapProblem(span, 'This is not a ref(), source() or metric() of plain names.'));
+  return undefined;
+}
+
+export function parseRequest(text: string): Request | undefined {
+  return callSites(parseTemplate(text.includes('{{') ? text : `{{ ${text} }}`))
+    .map(literalRequest)
+    .find(Boolean);
+}
+
+export function literalRequest({ callee, args }: CallSite): Request | undefined {
+  if (callee !== 'ref' && callee !== 'source' && callee !== 'metric') return undefined;
+  if (args.some(({ literal }) => literal === undefined)) return undefined;
+  const names = args.flatMap(({ keyword, literal }) => (keyword === undefined ? String(literal) : []));
+  const version = args.find(({ keyword }) => keyword === 'v' || keyword === 'version')?.literal ?? undefined;
+  return requestOf(callee, names, version === undefined ? undefined : String(version));
+}

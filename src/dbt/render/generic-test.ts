@@ -1,0 +1,158 @@
+import { fromJson, parseTemplate, render, type Dict, type Value } from '../../jinja';
+import type { Span } from '../../text/span';
+import { macroAt, packageMacro, visibleMacro, type MacroHome } from '../context/macro-index';
+import type { NodeContext } from '../context/node-context';
+import { refer } from '../context/references';
+import type { Relation } from '../context/relation';
+import { asList, asText, isArray, isObject } from '../json';
+import { nodeConfig } from '../nodes/config';
+import { genericTestAt, type GenericTest } from '../nodes/generic-tests';
+import { nodeEntry, nodeRecord } from '../nodes/table';
+import type { Json, Variant } from '../types';
+import { gapProblem, parseRequest, referTo, type Draft } from './draft';
+import { macroCallsAt } from './macro-calls';
+import { relocated, report } from './template';
+import { evaluateAt, yamlEntry, YamlSql } from './yaml-sql';
+
+interface TestScene {
+  readonly context: NodeContext;
+  readonly test: GenericTest;
+  readonly model: Relation;
+  /** The column that it is attached to, as SQL. */
+  readonly column: string | undefined;
+  readonly span: Span;
+  readonly spanOf: (key: string, index?: number) => Span;
+}
+
+const BUILT_IN = new Set(['unique', 'not_null', 'accepted_values', 'relationships']);
+/** Packages whose tests name their columns in the arguments below. Reading those keeps each name's position. */
+const KNOWN_PACKAGES = new Set(['dbt_utils', 'dbt_expectations']);
+
+const OWN_COLUMNS =
+  `column_name column_A column_B column_list combination_of_columns group_by_columns group_by partition_by
+  field expression row_condition from_condition compare_columns lower_bound_column upper_bound_column sort_column
+  date_col date_column_name timestamp_column`.split(/\s+/);
+const OTHER_COLUMNS = [
+  'field',
+  'to_condition',
+  'compare_columns',
+  'compare_expression',
+  'compare_group_by',
+  'compare_row_condition',
+];
+const CALL_TEST = parseTemplate('{{ test_macro(**test_arguments) }}');
+
+export function renderGenericTest(context: NodeContext): Draft {
+  const scene = sceneOf(context);
+  if (!scene) return {};
+  const { host, root, entry } = context;
+  const { test, span } = scene;
+  const macroName = `test_${test.name}`;
+  const home = test.namespace
+    ? packageMacro(host, root, test.namespace, macroName)
+    : visibleMacro(host, root, entry.package, macroName);
+  const known = test.namespace ? KNOWN_PACKAGES.has(test.namespace) : BUILT_IN.has(test.name) && !home;
+  const variants = argumentUses(scene, known);
+  if (!known && home) variants.push(macroUses(scene, home));
+  else if (!known)
+    context.problems.push(
+      gapProblem(
+        span,
+        `The test ${test.name} is not defined, so the columns that it reads are not known.`,
+        'If it comes from a package, run "dbt deps".',
+      ),
+    );
+  const callee = test.namespace ? `${test.namespace}.${macroName}` : macroName;
+  return { variants, macroCalls: macroCallsAt(host, root, entry.package, [{ callee, span }]) };
+}
+
+function sceneOf(context: NodeContext): TestScene | undefined {
+  const { host, root, entry, adapter } = context;
+  const { properties, subject } = nodeRecord(host, root, entry.id) ?? {};
+  const test = properties && genericTestAt(host, root, properties);
+  const target = subject && nodeEntry(host, root, subject.node);
+  if (!test || !target) return undefined;
+  const { spanOf } = yamlEntry(context);
+  const span = spanOf();
+  const { name, version, sourceName } = target;
+  const model = refer(
+    context,
+    { kind: sourceName ? 'source' : 'ref', name, version, qualifier: sourceName ?? target.package },
+    span,
+  );
+  const column = subject.column?.quoted
+    ? `${adapter.quote}${subject.column.name}${adapter.quote}`
+    : subject.column?.name;
+  return { context, test, model, column, span, spanOf: (key, index = 0) => spanOf(...test.pathOf(key), index) };
+}
+
+function argumentUses(scene: TestScene, known: boolean): Variant[] {
+  const { context, test, model, column, span, spanOf } = scene;
+  const otherKey = known ? ['to', 'compare_model'].find((key) => asText(test.args[key])) : undefined;
+  // These tests pass only while the columns that they list are absent.
+  const keys = !known || /not_(contain|exist)/.test(test.name) ? ['column_name'] : OWN_COLUMNS;
+  const sql = new YamlSql(context, span).write('select 1');
+  const continuesColumn = column !== undefined && test.name === 'expression_is_true';
+  if (column !== undefined) sql.write(', ').expression(column, span);
+  if (continuesColumn) sql.write(' ').expression(asText(test.args.expression) ?? '', spanOf('expression'));
+  const skipped = [otherKey === 'to' && 'field', continuesColumn && 'expression'];
+  writeArguments(
+    sql,
+    scene,
+    keys.filter((key) => !skipped.includes(key)),
+  );
+  sql.write(` from ${model.text()}`);
+  const where = asText(nodeConfig(context.host, context.root, context.entry.id).where);
+  if (where) sql.write(' where ').expression(where, spanOf('where'));
+  const variants: Variant[] = [{ kind: 'uses', fragment: sql.fragment() }];
+
+  const other = otherKey && otherRelation(scene, otherKey);
+  if (!other) return variants;
+  const compared = new YamlSql(context, span).write('select 1');
+  writeArguments(compared, scene, OTHER_COLUMNS);
+  return [...variants, { kind: 'uses', fragment: compared.write(' from ').write(other, spanOf(otherKey)).fragment() }];
+}
+
+function otherRelation({ context, test, spanOf }: TestScene, key: string): string | undefined {
+  const written = asText(test.args[key]) ?? '';
+  if (/^[\w."`]+$/.test(written)) return written;
+  return referTo(context, written, spanOf(key))?.text();
+}
+
+function writeArguments(sql: YamlSql, { test, spanOf }: TestScene, keys: readonly string[]): void {
+  for (const key of keys) {
+    asList(test.args[key]).forEach((item, index) => {
+      if (typeof item === 'string' && item.trim()) sql.write(', ').expression(item, spanOf(key, index));
+    });
+  }
+}
+
+/** Any other test is its macro, which may read whatever it likes. */
+function macroUses({ context, test, model, column, span, spanOf }: TestScene, home: MacroHome): Variant {
+  const args: Dict = new Map([['model', model]]);
+  for (const [key, value] of Object.entries(test.args))
+    args.set(key, argumentValue(context, value ?? null, spanOf(key)));
+  if (column !== undefined) args.set('column_name', column);
+  const locals = new Map<string, Value | undefined>([
+    ['test_macro', macroAt(context.host, context.root, home)],
+    ['test_arguments', args],
+  ]);
+  context.enclosing.push(span);
+  const rendered = render(CALL_TEST, {
+    ...context.options,
+    globals: (name) => locals.get(name) ?? context.options.globals(name),
+  });
+  context.enclosing.pop();
+  report(context, rendered, span);
+  return { kind: 'uses', fragment: relocated(rendered.fragment, span, home.name) };
+}
+
+function argumentValue(context: NodeContext, value: Json, span: Span): Value {
+  if (isArray(value)) return value.map((item) => argumentValue(context, item, span));
+  if (isObject(value))
+    return new Map(Object.entries(value).map(([key, item]) => [key, argumentValue(context, item ?? null, span)]));
+  if (typeof value !== 'string') return fromJson(value);
+  const request = /^\s*(\{\{\s*)?(ref|source)\s*\(.*\)\s*(\}\}\s*)?$/.test(value) ? parseRequest(value) : undefined;
+  if (request) return refer(context, request, span);
+  return evaluateAt(context, /^\s*(env_var|ref|var|source)\s*\(.+\)\s*$/.test(value) ? `{{ ${value} }}` : value, span);
+}

@@ -1,0 +1,90 @@
+import { callSites, parseTemplate, render, type CallSite, type Rendered, type Template } from '../../jinja';
+import type { Fragment } from '../../text/fragment';
+import { spanContains, type Span } from '../../text/span';
+import { UNKNOWN_TYPE } from '../context/column';
+import { NodeContext } from '../context/node-context';
+import { refer } from '../context/references';
+import { asList, asObject, asText } from '../json';
+import { nodeConfig } from '../nodes/config';
+import { nodeTemplate } from '../nodes/inline-config';
+import type { Variant } from '../types';
+import { gapProblem, literalRequest, type Draft } from './draft';
+import { macroCallsAt } from './macro-calls';
+
+const CHANGES_DATA =
+  /^(\s|--.*|\/\*[^]*?\*\/)*(insert|update|delete|merge|truncate|create\s+(or\s+replace\s+)?(table|view))\b/i;
+
+export function renderTemplate(context: NodeContext): Draft {
+  const { host, root, entry } = context;
+  const template = nodeTemplate(host, entry);
+  const sites = callSites(template);
+  const config = nodeConfig(host, root, entry.id);
+  const variants: Variant[] = [{ kind: 'full', fragment: renderIn(context, template, sites) }];
+  const otherContexts: NodeContext[] = [];
+  if (context.askedIfBuilt && config.materialized === 'incremental') {
+    const incremental = new NodeContext(host, root, entry, 'incremental');
+    const fragment = renderIn(incremental, template, sites);
+    otherContexts.push(incremental);
+    if (fragment.sql !== variants[0]?.fragment.sql) variants.push({ kind: 'incremental', fragment });
+  }
+  const hooks = [...asList(config['pre-hook']), ...asList(config['post-hook'])];
+  const configSpan = sites.find(({ callee }) => callee === 'config')?.calleeSpan ?? { start: 0, end: 0 };
+  for (const hook of hooks)
+    variants.push(...hookVariant(context, asText(asObject(hook).sql ?? hook) ?? '', configSpan));
+  return { variants, otherContexts, macroCalls: macroCallsAt(host, root, entry.package, sites) };
+}
+
+function renderIn(context: NodeContext, template: Template, sites: readonly CallSite[]): Fragment {
+  const rendered = render(template, context.options);
+  report(context, rendered);
+  if (!rendered.complete) {
+    // dbt may take a branch that this render could not decide on, or reach what a fault cut short.
+    const passedOver = rendered.undecided.length > 0 ? rendered.skipped : [];
+    for (const site of sites) {
+      const request = passedOver.some((span) => spanContains(span, site.span)) ? literalRequest(site) : undefined;
+      if (request) refer(context, request, site.span, true);
+    }
+  }
+  return rendered.fragment;
+}
+
+export function report(context: NodeContext, { fragment, problems, undecided }: Rendered, at?: Span): void {
+  const faulty = (span: Span): boolean =>
+    problems.some((problem) => problem.span.start <= span.end && span.start <= problem.span.end);
+  const found = [
+    ...problems,
+    ...fragment.holes.flatMap(({ source, reason, remedy }) =>
+      faulty(source) ? [] : gapProblem(source, reason, remedy),
+    ),
+    ...undecided.map(({ span, reason, remedy }) => gapProblem(span, reason, remedy)),
+  ];
+  // A type that was asked for and never printed was used to decide something.
+  if (context.untypedColumn !== undefined && !fragment.sql.toLowerCase().includes(UNKNOWN_TYPE)) {
+    const reason = `The SQL depends on the type of ${context.untypedColumn}, which is not known.`;
+    found.push(
+      gapProblem(
+        context.references[0]?.span ?? { start: 0, end: 0 },
+        reason,
+        'Give it a data_type in YAML, or run "dbt docs generate".',
+      ),
+    );
+  }
+  context.problems.push(...found.map((problem) => (at ? { ...problem, span: at } : problem)));
+}
+
+/** Text that is not in the node's file maps, as a whole, to one place in it. */
+export function relocated({ sql, holes }: Fragment, source: Span, macro?: string): Fragment {
+  const mapping = { generated: { start: 0, end: sql.length }, source, verbatim: false, macro };
+  return { sql, mappings: [mapping], holes: holes.map((hole) => ({ ...hole, source })) };
+}
+
+/** Grants, session settings and the like carry no lineage, and what goes wrong in them is no fault of the model's SQL. */
+function hookVariant(model: NodeContext, hook: string, span: Span): Variant[] {
+  const context = new NodeContext(model.host, model.root, model.entry, 'full');
+  context.enclosing.push(span);
+  const { fragment } = render(parseTemplate(hook), context.options);
+  const changesData = CHANGES_DATA.test(fragment.sql);
+  model.references.push(...context.references.filter(({ kind }) => changesData || kind !== 'this'));
+  model.problems.push(...context.problems);
+  return changesData ? [{ kind: 'hook', fragment: relocated(fragment, span) }] : [];
+}
