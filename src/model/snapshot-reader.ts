@@ -104,7 +104,7 @@ const time = is(
   (value) => typeof value === 'string' && UTC_TIME.test(value),
 );
 const count = is('a number, zero or more', (value) => typeof value === 'number' && value >= 0 && value < Infinity);
-const link = is('an https link', (value) => typeof value === 'string' && value.startsWith('https://'));
+const link = is('a web link', (value) => typeof value === 'string' && /^https?:\/\//.test(value));
 const texts = list(text);
 const name: Check = (value) => texts(value) ?? ((value as string[]).length > 0 ? undefined : ' should not be empty');
 const maybeText = optional(text);

@@ -126,7 +126,7 @@ export interface ObjectFacts {
   readonly rowCount?: number;
   readonly createdAt?: string;
   readonly lastWrittenAt?: string;
-  /** An `https:` link to the object in the vendor's own pages. */
+  /** A web link to the object in the vendor's own pages. */
   readonly url?: string;
   /** Row access policies or row filters. */
   readonly policies?: readonly string[];

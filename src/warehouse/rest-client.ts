@@ -1,0 +1,149 @@
+import { cancelled, failedWith, messageOf, WarehouseError, type FailureKind } from './errors';
+import { QUERY_TAG } from './connector';
+import { withoutSecrets } from './redact';
+import { withRetries, type RetryPolicy } from './retry';
+import { asRow, asText, type Row } from './values';
+
+/** Gives the headers that sign a request. `renew` says that the server refused the last ones. */
+export type Authorize = (renew: boolean) => Promise<Readonly<Record<string, string>>>;
+
+export interface RestOptions {
+  /** Names the server in messages. */
+  readonly service: string;
+  readonly baseUrl: string;
+  readonly signal: AbortSignal;
+  readonly authorize?: Authorize;
+  /** What to do about a refused sign-in. */
+  readonly signInRemedy?: string;
+  readonly retry?: RetryPolicy;
+}
+
+export interface RestRequest {
+  readonly query?: Readonly<Record<string, string | undefined>>;
+  /** Sent as JSON, or as a form when it is `URLSearchParams`. */
+  readonly body?: unknown;
+  /** Replaces the client's signal, for a request that must go out even after a cancel. */
+  readonly signal?: AbortSignal;
+}
+
+const REQUEST_TIMEOUT_MS = 60_000;
+
+/** JSON over HTTPS to one host, with bounded retries. It follows no redirect, so a token never reaches another host. */
+export class RestClient {
+  readonly origin: string;
+
+  constructor(private readonly options: RestOptions) {
+    this.origin = secureOrigin(options.baseUrl, options.service);
+  }
+
+  /** Gives the reply's JSON object, which is empty when the reply has no body. Throws a `WarehouseError`. */
+  async send(method: 'GET' | 'POST' | 'PATCH' | 'DELETE', path: string, request: RestRequest = {}): Promise<Row> {
+    const url = new URL(this.origin + path);
+    for (const [key, value] of Object.entries(request.query ?? {})) {
+      if (value !== undefined) url.searchParams.set(key, value);
+    }
+    const signal = request.signal ?? this.options.signal;
+    const attempt = (renew: boolean): Promise<Row> =>
+      withRetries(() => this.sendOnce(method, url, request.body, signal, renew), signal, this.options.retry);
+    try {
+      return await attempt(false);
+    } catch (error) {
+      if (!failedWith(error, 'sign-in') || !this.options.authorize) throw error;
+      return attempt(true);
+    }
+  }
+
+  private async sendOnce(method: string, url: URL, body: unknown, signal: AbortSignal, renew: boolean): Promise<Row> {
+    const { service, authorize } = this.options;
+    const credentials = (await authorize?.(renew)) ?? {};
+    const isJson = body !== undefined && !(body instanceof URLSearchParams);
+    const stop = new AbortController();
+    const abort = (): void => stop.abort();
+    const timer = setTimeout(abort, REQUEST_TIMEOUT_MS);
+    signal.addEventListener('abort', abort);
+    let response: Response, text: string;
+    try {
+      response = await fetch(url, {
+        method,
+        headers: {
+          accept: 'application/json',
+          'user-agent': QUERY_TAG,
+          ...(isJson && { 'content-type': 'application/json' }),
+          ...credentials,
+        },
+        body: isJson ? JSON.stringify(body) : body,
+        redirect: 'manual',
+        signal: stop.signal,
+      });
+      text = await response.text();
+    } catch (error) {
+      if (signal.aborted) throw cancelled();
+      if (stop.signal.aborted) throw new WarehouseError('timeout', `${service} did not answer within a minute.`);
+      const cause = withoutSecrets(messageOf((error instanceof Error && error.cause) || error), secretsOf(credentials));
+      throw new WarehouseError('unreachable', `${service} could not be reached at ${url.host}: ${cause}.`);
+    } finally {
+      clearTimeout(timer);
+      signal.removeEventListener('abort', abort);
+    }
+    if (response.ok) return parseReply(text, service);
+    throw this.refusal(response, withoutSecrets(text, secretsOf(credentials)));
+  }
+
+  private refusal({ status, headers }: Response, text: string): WarehouseError {
+    const { service, signInRemedy } = this.options;
+    const body = asRow(text);
+    const said = asText(body.message) ?? asText(body.error_description) ?? asText(body.error) ?? text.trim();
+    const kind = failureOf(status, said);
+    const code = asText(body.error_code) ?? asText(body.code);
+    const detail = said && !said.startsWith('<') ? `: ${said.slice(0, 500).replace(/\.$/, '')}` : '';
+    const remedy = kind === 'sign-in' && signInRemedy ? ` ${signInRemedy}` : '';
+    const message = `${service} answered ${status}${code ? ` ${code}` : ''}${detail}.${remedy}`;
+    return new WarehouseError(kind, message, retryAfter(headers.get('retry-after')));
+  }
+}
+
+export function bearer(token: string): Record<string, string> {
+  return { authorization: `Bearer ${token}` };
+}
+
+/** Refuses to send credentials in the clear, except to this machine. */
+export function secureOrigin(baseUrl: string, service: string): string {
+  const url = URL.canParse(baseUrl) ? new URL(baseUrl) : undefined;
+  const isLoopback = url && /^(localhost|127(\.\d+){3}|\[::1\])$/.test(url.hostname);
+  if (url?.protocol === 'https:' || (url?.protocol === 'http:' && isLoopback)) return url.origin;
+  throw new WarehouseError('configuration', `The address of ${service} must be an https:// URL.`);
+}
+
+function secretsOf({ authorization }: Readonly<Record<string, string>>): (string | undefined)[] {
+  return [authorization?.replace(/^\w+ /, '')];
+}
+
+function failureOf(status: number, said: string): FailureKind {
+  // Databricks answers a bad or expired token with 403.
+  if (status === 401 || (status === 403 && /invalid (access )?token|token (is |has )?expired/i.test(said)))
+    return 'sign-in';
+  if (status === 403) return 'denied';
+  if (status === 404) return 'missing';
+  return [429, 502, 503, 504].includes(status) ? 'throttled' : 'failed';
+}
+
+function retryAfter(header: string | null): number | undefined {
+  if (!header) return undefined;
+  const wait = /^\d+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now();
+  return wait >= 0 ? wait : undefined;
+}
+
+/** Ids can be JSON numbers too large for a double, so those are read as text. */
+function parseReply(text: string, service: string): Row {
+  if (text.trim() === '') return {};
+  const exact = /[:,[]\s*\d{16}/.test(text)
+    ? text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g, (token) =>
+        /^\d{16,}$/.test(token) ? `"${token}"` : token,
+      )
+    : text;
+  try {
+    return asRow(JSON.parse(exact));
+  } catch {
+    throw new WarehouseError('failed', `${service} sent a reply that is not JSON. Check the host, and any proxy.`);
+  }
+}
