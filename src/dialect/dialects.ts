@@ -1,10 +1,11 @@
 import type { Dialect, DialectName } from './dialect';
+import { GRAMMARS } from './grammar';
 import { SEMANTICS } from './semantics';
 
 type Traits = Pick<Dialect, 'identifiers' | 'defaultSchema' | 'bareUse'>;
 
 function define(name: DialectName, label: string, traits: Traits): Dialect {
-  return { name, label, ...traits, semantics: SEMANTICS[name] };
+  return { name, label, ...traits, grammar: GRAMMARS[name], semantics: SEMANTICS[name] };
 }
 
 const caseless = (quote: Dialect['identifiers']['quote']): Dialect['identifiers'] => ({

@@ -1,0 +1,215 @@
+import { atStatementEnd, isName, startsQuery } from '../boundaries';
+import { missing } from '../expression/nodes';
+import { bracketList, skipOption } from '../lists';
+import { atTableName, parseNameList, parseQualifiedName } from '../names';
+import type { Parser } from '../parser';
+import type { Draft } from '../query/nodes';
+import { parseQuery } from '../query/query';
+import { atLocation, parseLocation } from '../relation/location';
+import { parseTableModifiers } from '../relation/modifiers';
+import { OPAQUE } from '../tokens/token';
+import { wordSet } from '../tokens/vocabulary';
+import type { Create, ObjectKind, Statement } from '../tree';
+import { noElements, parseComment, parseTableElements, parseTagList, type TableElements } from './columns';
+import { parseInsert } from './insert';
+import { parseChangeFeed } from './merge';
+import { parseOther } from './other';
+import { atRoutine, parseRoutine } from './routine';
+
+const TEMPORARY = wordSet('temp temporary volatile');
+const QUALIFIERS =
+  wordSet(`temp temporary volatile global local private transient secure recursive unlogged external foreign
+  materialized dynamic streaming live incremental iceberg hybrid event snapshot managed transactional multiset set virtual
+  force noforce interactive aggregate constraint public`);
+const OBJECTS: ReadonlyMap<string, ObjectKind> = new Map([
+  ['table', 'table'],
+  ['view', 'view'],
+  ['stream', 'stream'],
+  ['stage', 'stage'],
+  ['schema', 'schema'],
+  ['namespace', 'schema'],
+  ['database', 'database'],
+  ['catalog', 'database'],
+]);
+
+/** The words before an object's kind, such as TEMPORARY and MATERIALIZED. */
+export function parseQualifiers(p: Parser): Set<string> {
+  const words = new Set<string>();
+  for (;;) {
+    if (QUALIFIERS.has(p.token.value) && (!p.at('event') || p.peek().value === 'table')) words.add(p.next().value);
+    else if (p.eatAll('sql', 'security') || p.eatAll('algorithm', '=')) p.next();
+    else if (p.eatAll('definer', '=')) skipUser(p);
+    else return words;
+  }
+}
+
+function skipUser(p: Parser): void {
+  do p.skip();
+  while (p.touches() && !p.atTerminator());
+}
+
+/** Reads the word for a kind of object that holds data, if it is one. */
+export function parseObjectKind(p: Parser, qualifiers: ReadonlySet<string>): ObjectKind | undefined {
+  const kind = OBJECTS.get(p.token.value);
+  if (
+    kind === undefined ||
+    (kind === 'database' && /^(?:role|scoped|integration|audit|encryption)$/.test(p.peek().value))
+  )
+    return undefined;
+  const word = p.next().value;
+  if (kind === 'view') return qualifiers.has('materialized') ? 'materialized_view' : kind;
+  // Where USE selects a schema, DATABASE is another word for one.
+  if (word === 'database') return p.grammar.digitNames && p.grammar.backslashEscapes ? 'schema' : kind;
+  if (kind !== 'table') return kind;
+  if (qualifiers.has('dynamic')) return 'dynamic_table';
+  if (qualifiers.has('streaming') || qualifiers.has('incremental')) return 'streaming_table';
+  return qualifiers.has('external') || qualifiers.has('foreign') ? 'external_table' : kind;
+}
+
+export function parseCreate(p: Parser): Statement {
+  const { start, value } = p.next();
+  const replace =
+    value === 'replace' || p.eatAll('or', 'replace') || p.eatAll('or', 'alter') || p.eatAll('or', 'refresh');
+  const qualifiers = parseQualifiers(p);
+  if (p.atPair('table', 'function') && isName(p.peek(2))) p.next();
+  if (atRoutine(p)) return parseRoutine(p, start);
+  if (p.at('flow')) return parseFlow(p, start);
+  const object = parseObjectKind(p, qualifiers);
+  if (object === undefined) return parseOther(p, start, true);
+  const temporary = [...qualifiers].some((word) => TEMPORARY.has(word));
+  return parseDefinition(p, { object, temporary, replace }, start);
+}
+
+/** A definition, from the object's name on. */
+export function parseDefinition(
+  p: Parser,
+  header: Pick<Create, 'object' | 'temporary' | 'replace'>,
+  start: number,
+): Create {
+  let ifNotExists = p.eatAll('if', 'not', 'exists');
+  const name = parseQualifiedName(p, 'a name');
+  ifNotExists ||= p.eatAll('if', 'not', 'exists');
+  const temporary = header.temporary || /^[#@]/.test(name.at(-1)?.text ?? '');
+  const create: Draft<Create> = { kind: 'create', ...header, name, temporary, ifNotExists, span: p.span(start) };
+  const elements = noElements();
+  const isContainer = header.object === 'schema' || header.object === 'database';
+  let hasOptions = false;
+  while (!create.query && !atDefinitionEnd(p, create)) {
+    const opensColumns =
+      p.at('(') &&
+      !startsQuery(p) &&
+      !isContainer &&
+      elements.columns.length === 0 &&
+      (!hasOptions || p.previous.value === 'grants' || p.previous.kind === 'string');
+    if (opensColumns && p.peek(2).value !== '=') parseTableElements(p, elements);
+    else if (!parseSource(p, create) && !parseProperty(p, create, elements)) skipOption(p);
+    hasOptions = true;
+  }
+  if (create.query) skipAfterQuery(p);
+  else if (header.object.endsWith('view') && !create.from && !hasOptions) p.fail('AS');
+  else if (header.object === 'table' && !hasOptions && !p.grammar.looseKeywords) p.fail("'(' or AS");
+  if (elements.columns.length > 0) create.columns = elements.columns;
+  if (elements.mentions.length > 0) create.mentions = elements.mentions;
+  for (const like of elements.likes) addSource(create, 'like', like);
+  create.primaryKey = elements.primaryKey;
+  create.span = p.span(start);
+  return create;
+}
+
+function atDefinitionEnd(p: Parser, create: Create): boolean {
+  if (p.at('select') && !create.columns && create.object === 'table') return p.grammar.batches;
+  return atStatementEnd(p);
+}
+
+function addSource(create: Draft<Create>, how: 'clone' | 'like', name: Create['name']): void {
+  create.from = [...(create.from ?? []), { how, name }];
+}
+
+/** The query or table that the object takes its columns from. */
+function parseSource(p: Parser, create: Draft<Create>): boolean {
+  const isAs = p.at('as') && p.previous.value !== 'stored' && p.previous.value !== 'defined';
+  if (p.eatAll('as', 'replica', 'of') || p.eatAll('as', 'clone', 'of') || (atCloneWord(p, create) && p.next())) {
+    addSource(create, 'clone', parseQualifiedName(p));
+    parseTableModifiers(p);
+  } else if (p.eat('like') || p.eatAll('partition', 'of')) {
+    if (p.eat('file') || atLocation(p)) return true;
+    addSource(create, 'like', parseQualifiedName(p));
+    if (p.at('(')) skipOption(p);
+  } else if (p.atPair('inherits', '(')) {
+    p.next();
+    for (const parent of bracketList(p, parseQualifiedName)) addSource(create, 'like', parent);
+  } else if (create.object === 'stream' && p.eat('on')) {
+    while (/^(?:external|dynamic|event|table|view|stage)$/.test(p.token.value) && atTableName(p.fork(p.index + 1)))
+      p.next();
+    addSource(create, 'clone', parseQualifiedName(p));
+  } else if (isAs && !/^(?:node|edge|filetable|execute|permissive)$/.test(p.peek().value) && hasRows(create)) {
+    p.next();
+    create.query = parseQuery(p);
+  } else if (hasRows(create) && atQueryWithoutAs(p)) {
+    if (!p.grammar.digitNames && !p.grammar.dollarColumns) p.fail('AS');
+    create.query = parseQuery(p);
+  } else return false;
+  return true;
+}
+
+function hasRows({ object }: Create): boolean {
+  return object !== 'schema' && object !== 'database' && object !== 'stage';
+}
+
+function atCloneWord(p: Parser, create: Create): boolean {
+  return (
+    p.at('clone') ||
+    (p.at('copy') && !create.from && isName(p.peek()) && p.peek().value !== 'grants' && p.peek().value !== 'tags')
+  );
+}
+
+function atQueryWithoutAs(p: Parser): boolean {
+  if (p.at('with')) return p.peek(2).value === 'as' && p.peek(3).value === '(';
+  return p.at('select') || (p.at('(') && startsQuery(p) && p.peek().value !== 'values');
+}
+
+function parseProperty(p: Parser, create: Draft<Create>, elements: TableElements): boolean {
+  if (p.at('comment') || (p.atPair('options', '(') && p.grammar.pathNames)) {
+    const from = p.index;
+    create.comment = parseComment(p) ?? create.comment;
+    const uris = p.tokens.slice(from, p.index).findIndex(({ value }) => value === 'uris');
+    if (uris >= 0 && p.tokenAt(from + uris + 3).kind === 'string')
+      create.location = parseLocation(p.fork(from + uris + 3));
+  } else if (p.atPair('tag', '(')) create.tags = parseTagList(p);
+  else if (p.at('location') || p.at('url')) {
+    p.next();
+    p.eat('=');
+    if (atLocation(p)) create.location = parseLocation(p);
+  } else if (p.atPair('partitioned', 'by') && p.peek(2).value === '(' && isName(p.peek(4))) {
+    p.eatAll('partitioned', 'by');
+    const partitions = noElements();
+    parseTableElements(p, partitions);
+    const known = new Set(elements.columns.map(({ name }) => name.key));
+    elements.columns.push(...partitions.columns.filter(({ name, type }) => type && !known.has(name.key)));
+  } else if (p.eatAll('primary', 'key') && p.at('(')) elements.primaryKey = parseNameList(p);
+  else if (
+    p.token.flags & OPAQUE &&
+    p.previous.value !== '=' &&
+    (p.peek().kind === 'end' || p.peek().value === ';') &&
+    !elements.columns.length &&
+    hasRows(create)
+  )
+    create.query = parseQuery(p);
+  else return false;
+  return true;
+}
+
+/** WITH NO DATA, WITH CHECK OPTION, WITH NO SCHEMA BINDING and the like. */
+function skipAfterQuery(p: Parser): void {
+  if (!p.at('with') || !/^(?:no|data|check|local|cascaded|read)$/.test(p.peek().value)) return;
+  while (!atStatementEnd(p)) skipOption(p);
+}
+
+/** Databricks' `CREATE FLOW name AS …` is the write that it holds. */
+function parseFlow(p: Parser, start: number): Statement {
+  while (!p.at('as') && !p.at('apply') && !p.at('auto') && !p.atTerminator()) p.skip();
+  p.eat('as');
+  if (p.eatAll('auto', 'cdc', 'into') || p.eatAll('apply', 'changes', 'into')) return parseChangeFeed(p, start);
+  if (p.at('insert')) return { ...parseInsert(p), span: p.span(start) };
+  return missing(p, 'INSERT or AUTO CDC');
+}
