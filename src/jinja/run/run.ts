@@ -1,7 +1,7 @@
 import type { Problem } from '../../text/problem';
 import type { Span } from '../../text/span';
 import { builtinGlobal } from '../library/globals';
-import { LimitError, MAX_DEPTH, spend, spendOn } from '../limits';
+import { LimitError, MAX_DEPTH, meter, spend, spendOn } from '../limits';
 import type { RenderOptions, Undecided } from '../types';
 import { replaceEmbedded } from '../unknown';
 import {
@@ -19,6 +19,8 @@ import { callRoutine, Macro } from './macro';
 import type { Output } from './output';
 
 const MAX_REPORTS = 100;
+// Throwing is slow, so a loop of faults must run out of steps sooner.
+const FAULT_STEPS = 100;
 
 /** The state of one render. */
 export class Run implements Call {
@@ -84,6 +86,7 @@ export class Run implements Call {
 
   /** Records a fault, once for each place, and gives the value that stands in for what failed. */
   fail(error: TemplateError): Unknown {
+    meter.steps -= FAULT_STEPS;
     const plain = replaceEmbedded(error.message, () => '…').slice(0, 1000);
     const message = this.macro === undefined ? plain : `In ${this.macro}: ${plain}`;
     const { start, end } = this.span;
