@@ -9,6 +9,7 @@ export interface ManifestNode {
   readonly resource_type: string;
   readonly compiled_code?: string;
   readonly language?: string;
+  readonly config?: { readonly enabled?: boolean };
   readonly database: string | null;
   readonly schema: string;
   readonly alias?: string;
@@ -78,7 +79,8 @@ export function offlineHost(columns: Record<string, readonly string[]> = {}, tar
 }
 
 export function compareWithDbt(host: DbtHost, root: string, manifest: Manifest): Comparison {
-  const theirs = new Map(Object.entries({ ...manifest.nodes, ...manifest.sources, ...manifest.exposures }));
+  const listed = Object.entries({ ...manifest.nodes, ...manifest.sources, ...manifest.exposures });
+  const theirs = new Map(listed.filter(([, node]) => node.config?.enabled !== false));
   const withSql = [...theirs].filter(
     ([id, node]) => node.compiled_code && node.language === 'sql' && !id.startsWith('operation.'),
   );

@@ -28,7 +28,7 @@ const loadRelation: RuntimeMacro = {
 /** The built-in macros that ask something of dbt rather than write SQL. */
 export const RUNTIME_MACROS: Readonly<Record<string, RuntimeMacro>> = {
   is_incremental: { parameters: [], run: (context) => context.isIncremental() },
-  should_full_refresh: { parameters: [], run: (context) => !context.isBuilt() },
+  should_full_refresh: { parameters: [], run: (context) => context.isFullRefresh() },
   should_store_failures: { parameters: [], run: () => false },
   load_relation: loadRelation,
   load_cached_relation: loadRelation,

@@ -20,7 +20,7 @@ import { adapterObject, apiObject, liveQuery } from './adapter';
 import { projectGlobals, silent, varFunction } from './base';
 import { callableObject } from './callable-object';
 import type { NodeContext } from './node-context';
-import { builtNodeObject, graphSection, nodeObject } from './node-object';
+import { graphSection, NodeObject } from './node-object';
 import { ownRelation, referenceFunction } from './references';
 
 const MAX_NESTING = 16;
@@ -54,16 +54,14 @@ export function contextGlobal(context: NodeContext, name: string): Value | undef
     case 'context':
       return lookupObject(name, context.options.globals);
     case 'model':
-      return mode === 'parse'
-        ? nodeObject(host, root, entry, currentConfig(context))
-        : builtNodeObject(host, root, entry);
+      return new NodeObject(host, root, entry, mode === 'parse' ? currentConfig(context) : undefined);
     case 'graph':
       return mode === 'parse'
         ? new Map()
         : lookupObject(name, (key) => context.remember(`graph.${key}`, () => graphSection(host, root, key)));
     case 'flags':
       return hostObject(name, (flag) =>
-        flag === 'FULL_REFRESH' ? !context.isBuilt() : flag === 'WHICH' ? 'compile' : null,
+        flag === 'FULL_REFRESH' ? context.isFullRefresh() : flag === 'WHICH' ? 'compile' : null,
       );
     case 'invocation_args_dict':
       return fromJson({ which: 'compile', vars: host.settings(root).vars ?? {} });

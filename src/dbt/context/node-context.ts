@@ -11,8 +11,11 @@ import { contextGlobal } from './globals';
 import { missingPackage, packageNamespace, userMacro } from './macros';
 import type { Relation } from './relation';
 
-/** `parse` is dbt's first pass, in which `execute` is false and nothing is resolved. */
-export type Mode = 'parse' | 'full' | 'incremental';
+/**
+ * `parse` is dbt's first pass, in which `execute` is false and nothing is resolved. `full` is a run with
+ * `--full-refresh`; `first` is one without it, before the table exists.
+ */
+type Mode = 'parse' | 'full' | 'first' | 'incremental';
 
 /** What the templates of one node can see during one render, and what they were seen to do. */
 export class NodeContext {
@@ -54,6 +57,10 @@ export class NodeContext {
   isBuilt(): boolean {
     this.askedIfBuilt = true;
     return this.mode === 'incremental';
+  }
+
+  isFullRefresh(): boolean {
+    return !this.isBuilt() && this.mode === 'full';
   }
 
   isIncremental(): boolean {

@@ -1,15 +1,18 @@
-import { fromJson, Unknown, type Dict, type Value } from '../../jinja';
-import type { DbtHost } from '../host';
+import { fromJson, hostFunction, HostObject, toText, tuple, Unknown, type Value } from '../../jinja';
+import { dataQuery, type DbtHost } from '../host';
 import { asObject } from '../json';
+import { nodeConfig } from '../nodes/config';
 import { nodeDetails } from '../nodes/details';
 import { nodeIdentity, nodeRelation } from '../nodes/identity';
 import { nodesOfKind } from '../nodes/table';
 import { pathBelow } from '../paths';
 import { projectFileAt } from '../project/files';
+import { packageNamed } from '../project/packages';
 import { profileOf } from '../project/target';
-import type { JsonObject, NodeEntry } from '../types';
+import type { JsonObject, NodeEntry, RelationName } from '../types';
 
-const NOT_TRACKED = new Unknown("The dependencies in dbt's graph are not available to templates here.");
+const NOT_TRACKED = new Unknown("The dependencies and code in dbt's graph are not available to templates here.");
+const UNSET_CONFIG = { enabled: true, schema: null, database: null, alias: null, tags: [], meta: {} };
 const GRAPH_SECTIONS = new Map([
   ['nodes', ['model', 'seed', 'snapshot', 'analysis']],
   ['sources', ['source']],
@@ -19,52 +22,109 @@ const GRAPH_SECTIONS = new Map([
   ['saved_queries', ['saved_query']],
 ]);
 
-/** A node as the naming macros see it, before it has a name. */
-export function nodeObject(host: DbtHost, root: string, entry: NodeEntry, config: JsonObject): Dict {
-  const { database = null, schema } = profileOf(host, root).target;
-  return fromJson({
-    name: entry.name,
-    alias: config.alias ?? entry.name,
-    database,
-    schema,
-    unique_id: entry.id,
-    resource_type: entry.kind,
-    package_name: entry.package,
-    source_name: entry.sourceName,
-    language: entry.language,
-    fqn: entry.fqn,
-    path: projectFileAt(host, root, entry.file)?.relative,
-    original_file_path: pathBelow(root, entry.file) ?? entry.file,
-    version: entry.version === undefined ? null : /^\d+$/.test(entry.version) ? Number(entry.version) : entry.version,
-    config: { enabled: true, schema: null, database: null, alias: null, tags: [], meta: {}, ...config },
-    unrendered_config: config,
-    tags: config.tags ?? [],
-    meta: asObject(config.meta),
-  }) as Dict;
-}
+const FIELDS = new Map<string, (node: NodeObject) => unknown>(
+  Object.entries({
+    name: ({ entry }) => entry.name,
+    unique_id: ({ entry }) => entry.id,
+    resource_type: ({ entry }) => entry.kind,
+    package_name: ({ entry }) => entry.package,
+    source_name: ({ entry }) => entry.sourceName,
+    language: ({ entry }) => entry.language,
+    fqn: ({ entry }) => entry.fqn,
+    version: ({ entry: { version = null } }) => (version !== null && /^\d+$/.test(version) ? Number(version) : version),
+    path: ({ host, root, entry }) => projectFileAt(host, root, entry.file)?.relative,
+    original_file_path: ({ host, root, entry }) =>
+      pathBelow(packageNamed(host, root, entry.package)?.folder ?? root, entry.file) ?? entry.file,
+    database: (node) => node.relation().database?.text ?? null,
+    schema: (node) => node.relation().schema?.text ?? null,
+    alias: (node) => node.relation().identifier.text,
+    identifier: (node) => node.relation().identifier.text,
+    config: (node) => ({ ...UNSET_CONFIG, ...node.config() }),
+    unrendered_config: (node) => node.config(),
+    tags: (node) => node.config().tags ?? [],
+    meta: (node) => asObject(node.config().meta),
+    description: ({ host, root, entry, draft }) =>
+      (draft ? undefined : nodeDetails(host, root, entry.id).description) ?? '',
+    columns: ({ host, root, entry, draft }) => (draft ? {} : columnsOf(host, root, entry.id)),
+    depends_on: () => NOT_TRACKED,
+    refs: () => NOT_TRACKED,
+    sources: () => NOT_TRACKED,
+    raw_code: () => NOT_TRACKED,
+  } satisfies Record<string, (node: NodeObject) => unknown>),
+);
 
-/** A node as `model` and `graph` show it. */
-export function builtNodeObject(host: DbtHost, root: string, entry: NodeEntry): Dict {
-  const { config, description = '', columns } = nodeDetails(host, root, entry.id);
-  const { database, schema, identifier } = nodeRelation(host, root, entry.id);
-  const described = columns.map(({ name, type = null, description = '', tags, meta }) => [
-    name,
-    { name, data_type: type, description, tags, meta, config: { tags, meta } },
-  ]);
-  return nodeObject(host, root, entry, config)
-    .set('database', database?.text ?? null)
-    .set('schema', schema?.text ?? null)
-    .set('alias', identifier.text)
-    .set('identifier', identifier.text)
-    .set('description', description)
-    .set('columns', fromJson(Object.fromEntries(described)))
-    .set('depends_on', NOT_TRACKED)
-    .set('refs', NOT_TRACKED)
-    .set('sources', NOT_TRACKED);
+/** A node as `model`, `graph` and the naming macros see it. A render comes to depend only on the fields that it reads. */
+export class NodeObject extends HostObject {
+  readonly typeName = 'node';
+  override readonly isMapping = true;
+  private readonly values = new Map<string, Value>();
+
+  constructor(
+    readonly host: DbtHost,
+    readonly root: string,
+    readonly entry: NodeEntry,
+    /** The config so far, for a node whose config and name are still being worked out. */
+    readonly draft?: JsonObject,
+  ) {
+    super();
+  }
+
+  get(name: string): Value | undefined {
+    if (name === 'get')
+      return hostFunction(
+        name,
+        ['key', 'default'],
+        ([key = '', fallback = null]) => this.field(toText(key)) ?? fallback,
+      );
+    if (name === 'keys') return hostFunction(name, [], () => this.items());
+    if (name === 'items')
+      return hostFunction(name, [], () => this.items().map((key) => tuple([key, this.field(key) ?? null])));
+    return this.field(name);
+  }
+
+  override items(): string[] {
+    return [...FIELDS.keys()];
+  }
+
+  override isTrue(): boolean {
+    return true;
+  }
+
+  config(): JsonObject {
+    return this.draft ?? nodeConfig(this.host, this.root, this.entry.id);
+  }
+
+  relation(): RelationName {
+    if (!this.draft) return nodeRelation(this.host, this.root, this.entry.id);
+    const { database, schema } = profileOf(this.host, this.root).target;
+    const part = (text: string): RelationName['identifier'] => ({ text, quoted: false });
+    return { database: database ? part(database) : undefined, schema: part(schema), identifier: part(this.entry.name) };
+  }
+
+  private field(name: string): Value | undefined {
+    if (!this.values.has(name)) {
+      const value = FIELDS.get(name)?.(this);
+      if (value !== undefined) this.values.set(name, fromJson(value));
+    }
+    return this.values.get(name);
+  }
 }
 
 export function graphSection(host: DbtHost, root: string, name: string): Value | undefined {
-  const entries = GRAPH_SECTIONS.get(name)?.flatMap((kind) => nodesOfKind(host, root, kind));
-  const enabled = entries?.filter(({ id }) => nodeIdentity(host, root, id).enabled);
-  return enabled && new Map(enabled.map((entry) => [entry.id, builtNodeObject(host, root, entry)]));
+  if (!GRAPH_SECTIONS.has(name)) return undefined;
+  return new Map(graphEntries(host, root, name).map((entry) => [entry.id, new NodeObject(host, root, entry)]));
+}
+
+const graphEntries = dataQuery('graphEntries', (host, root, section) =>
+  (GRAPH_SECTIONS.get(section) ?? [])
+    .flatMap((kind) => nodesOfKind(host, root, kind))
+    .filter(({ id }) => nodeIdentity(host, root, id).enabled),
+);
+
+function columnsOf(host: DbtHost, root: string, id: string): unknown {
+  const entries = nodeDetails(host, root, id).columns.map(({ name, type = null, description = '', tags, meta }) => [
+    name,
+    { name, data_type: type, description, tags, meta, config: { tags, meta } },
+  ]);
+  return Object.fromEntries(entries);
 }

@@ -2,7 +2,7 @@ import { callMacro, NO_KEYWORDS, toText, unknownIn } from '../../jinja';
 import { evaluateJson, evaluateName, propertyGlobals } from '../context/base';
 import { macroHomes, macroAt, dispatchTarget } from '../context/macro-index';
 import { NodeContext } from '../context/node-context';
-import { nodeObject } from '../context/node-object';
+import { NodeObject } from '../context/node-object';
 import { dataQuery, objectQuery, type DbtHost } from '../host';
 import { asFlag, asObject, asText } from '../json';
 import { adapterOf } from '../project/adapters';
@@ -124,7 +124,7 @@ function generateName(
     const { options } = new NodeContext(host, root, entry, 'parse');
     const { value, problems } = callMacro(
       macro,
-      [custom ?? null, nodeObject(host, root, entry, config)],
+      [custom ?? null, new NodeObject(host, root, entry, config)],
       NO_KEYWORDS,
       options,
     );

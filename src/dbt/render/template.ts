@@ -21,6 +21,13 @@ export function renderTemplate(context: NodeContext): Draft {
   const config = nodeConfig(host, root, entry.id);
   const variants: Variant[] = [{ kind: 'full', fragment: renderIn(context, template, sites) }];
   const otherContexts: NodeContext[] = [];
+  if (context.askedIfBuilt && context.problems.some(({ code }) => code === 'jinja')) {
+    // Models that hold history often refuse a full refresh by raising an error.
+    const first = new NodeContext(host, root, entry, 'first');
+    variants[0] = { kind: 'full', fragment: renderIn(first, template, sites) };
+    otherContexts.push(first);
+    context.problems.length = 0;
+  }
   if (context.askedIfBuilt && config.materialized === 'incremental') {
     const incremental = new NodeContext(host, root, entry, 'incremental');
     const fragment = renderIn(incremental, template, sites);
