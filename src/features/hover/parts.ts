@@ -1,0 +1,78 @@
+import type { AssetId, AssetTag } from '../../model/asset';
+import { COMMANDS, type ShowLineageArgument } from '../../protocol';
+import { assetName } from '../assets';
+import type { Context } from '../context';
+import { locatePlace } from '../document';
+import { bullets, code, commandLink, dotted, link, plain } from '../markdown';
+import type { RowChoices } from '../provenance/rows';
+import type { Written } from '../provenance/steps';
+import type { Subject } from '../subject';
+import { countAssets } from '../assets';
+import { clip, shownCount } from '../words';
+
+export const MAX_INLINE_SQL = 72;
+const MAX_DESCRIPTION = 240;
+const MAX_ROW_CHOICES = 3;
+const MAX_DOUBTS = 2;
+
+/** A heading with its one item beside it, or with a list below. */
+export function section(heading: string, items: readonly string[], rest?: string): string | undefined {
+  const [first] = items;
+  if (first === undefined) return undefined;
+  if (items.length === 1 && !rest) return `**${heading}** ${first}`;
+  return `**${heading}**\n${bullets(rest ? [...items, `*${rest}*`] : items)}`;
+}
+
+/** "line 12" in the hovered file, "orders.sql:12" elsewhere. */
+export function whereLink({ document }: Subject, { path, file, line, location }: Written): string {
+  if (!location) return plain(file);
+  return link(plain(path === document.path ? `line ${line}` : `${file}:${line}`), location);
+}
+
+export function assetLink(context: Context, id: AssetId): string {
+  const graph = context.graph();
+  return link(plain(assetName(graph, id)), locatePlace(context, graph.asset(id)?.place));
+}
+
+export function descriptionOf(text: string | undefined): string | undefined {
+  return text?.trim() ? plain(clip(text.trim(), MAX_DESCRIPTION)) : undefined;
+}
+
+export function tagList(tags: readonly AssetTag[] | undefined): string | undefined {
+  return tags?.length
+    ? `tags ${tags.map(({ name, value }) => code(value ? `${name}=${value}` : name)).join(' ')}`
+    : undefined;
+}
+
+export function rowsSection(context: Context, subject: Subject, { choices, unopened }: RowChoices): string | undefined {
+  const shown = unopened.length > 0 ? MAX_ROW_CHOICES : shownCount(choices.length, MAX_ROW_CHOICES);
+  const items = choices.slice(0, shown).map((choice) => {
+    const owner = choice.owner && choice.path === subject.document.path ? `${plain(choice.owner)}, ` : '';
+    return `${code(clip(choice.text, MAX_INLINE_SQL))} · ${owner}${whereLink(subject, choice)}`;
+  });
+  const more = choices.length > shown ? `and ${choices.length - shown} more` : undefined;
+  const above = unopened.length > 0 ? `and those of ${countAssets(context.graph(), unopened)} upstream` : undefined;
+  return section('Rows chosen by', items, [more, above].filter(Boolean).join(', '));
+}
+
+export function doubtsSection(doubts: readonly string[]): string | undefined {
+  const shown = shownCount(doubts.length, MAX_DOUBTS);
+  const items = doubts.slice(0, shown).map((doubt) => plain(clip(doubt, MAX_DESCRIPTION)));
+  return section('Uncertain', items, doubts.length > shown ? `and ${doubts.length - shown} more` : undefined);
+}
+
+/** The last line: facts, then links that run commands. */
+export function footer(parts: readonly (string | undefined)[]): string | undefined {
+  const line = dotted(parts);
+  return line ? `---\n${line}` : undefined;
+}
+
+export function lineageLink(
+  context: Context,
+  { document, span }: Subject,
+  view?: ShowLineageArgument['view'],
+): string | undefined {
+  if (!context.commands) return undefined;
+  const argument: ShowLineageArgument = { uri: document.uri, position: document.lines.positionAt(span.start), view };
+  return commandLink('Show lineage', COMMANDS.showLineage, argument);
+}

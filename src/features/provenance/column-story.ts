@@ -1,0 +1,163 @@
+import type { AssetColumn } from '../../graph';
+import type { Column, Scope } from '../../lineage/types';
+import type { AssetId } from '../../model/asset';
+import { spanContains } from '../../text/span';
+import { addressOf, assetName, columnOf, scopeName, type ColumnAddress } from '../assets';
+import { reach, uniqueBy } from '../collections';
+import type { Context } from '../context';
+import type { Unit } from '../document';
+import { isComputed, isUnresolved, readersOf } from '../sql/columns';
+import { gapsOf } from '../sql/gaps';
+import type { ColumnMeaning } from '../subject';
+import { originsOfAddress, originsOfColumns, type Origin, type Origins } from './origins';
+import { rowChoicesOfAsset, rowChoicesOfScopes, type RowChoices } from './rows';
+import { feeders, localSteps, originals, stepsInFile, type ComputingStep } from './steps';
+
+/** All that is known of where a column comes from. Lists hold the nearest few; counts say what was left out. */
+export interface ColumnStory {
+  readonly name: string;
+  /** The table, CTE or model that has it. */
+  readonly owner: string | undefined;
+  readonly type: string | undefined;
+  readonly description: string | undefined;
+  /** The assets' columns that it is or becomes, from which its uses are counted. */
+  readonly addresses: readonly ColumnAddress[];
+  readonly steps: readonly ComputingStep[];
+  /** A lower bound when some files were not opened. */
+  readonly stepCount: number;
+  /** Its value is that of the first step, and of nothing else. */
+  readonly hasFormula: boolean;
+  readonly sources: readonly Origin[];
+  /** The assets between it and its sources, nearest first. */
+  readonly through: readonly AssetId[];
+  readonly rows: RowChoices;
+  readonly doubts: readonly string[];
+}
+
+const STEPS_WANTED = 5;
+const ROWS_WANTED = 4;
+
+export function storyOfColumn(context: Context, meaning: ColumnMeaning): ColumnStory | undefined {
+  const { unit, defines, reads } = meaning;
+  // A written name (INSERT's list, SET) reads the table's column and defines the one that is written.
+  const columns = defines ? [defines] : reads;
+  const [first] = columns;
+  if (!first) return undefined;
+  const origins = originsOfColumns(context.graph(), columns);
+  const copied = [...originals(columns)];
+  const addresses = addressesFrom(unit, columns);
+  const own = [...copiesOf(unit, columns), ...copied].flatMap((column) => addressOf(unit, column) ?? []);
+  const ends = copied.filter((column) => isComputed(column) || column.sources.length === 0);
+  const upstream = upstreamPart(context, origins, localSteps(context, unit, columns, STEPS_WANTED), own, ends.length);
+  return {
+    ...upstream,
+    name: first.name ?? '',
+    owner: isUnresolved(first) ? undefined : scopeName(context, unit, first.scope),
+    type: first.type ?? upstream.type ?? (ends.length === 1 ? ends[0]?.type : undefined),
+    addresses,
+    rows: rowChoicesOfScopes(context, unit, rowScopes(meaning, columns), ROWS_WANTED),
+    doubts: [...new Set([...localDoubts(unit, columns), ...origins.doubts])],
+  };
+}
+
+export function storyOfAddress(context: Context, address: ColumnAddress): ColumnStory {
+  const graph = context.graph();
+  const origins = originsOfAddress(graph, address);
+  const asset = graph.asset(address.asset);
+  const upstream = upstreamPart(context, origins, { steps: [], total: 0 }, [address], 1);
+  const missing = asset?.defined && asset.open === undefined && !columnOf(asset, address.column);
+  return {
+    ...upstream,
+    name: address.column,
+    owner: assetName(graph, address.asset),
+    addresses: [address],
+    sources: missing ? [] : upstream.sources,
+    through: upstream.through.filter((id) => id !== address.asset),
+    rows: rowChoicesOfAsset(context, address.asset, ROWS_WANTED),
+    doubts: missing ? [`${asset.name} has no column “${address.column}”.`] : [...origins.doubts],
+  };
+}
+
+type UpstreamPart = Pick<
+  ColumnStory,
+  'type' | 'description' | 'steps' | 'stepCount' | 'hasFormula' | 'sources' | 'through'
+>;
+
+function upstreamPart(
+  context: Context,
+  origins: Origins,
+  local: ReturnType<typeof localSteps>,
+  own: readonly ColumnAddress[],
+  localEnds: number,
+): UpstreamPart {
+  const graph = context.graph();
+  let steps = local.steps;
+  let stepCount = local.total;
+  for (const computed of origins.computed) {
+    if (steps.length >= STEPS_WANTED) {
+      stepCount++;
+      continue;
+    }
+    const found = stepsInFile(context, computed.file, computed);
+    const all = [
+      ...steps,
+      ...found.steps.map((step) => ({ ...step, direct: step.direct && computed.role === 'identity' })),
+    ];
+    steps = uniqueBy(all, ({ path, line, name, formulaLine }) => `${path}:${line}:${name}:${formulaLine}`);
+    stepCount += found.total - (all.length - steps.length);
+  }
+  const copies = origins.reached.filter(({ role, path }) => role === 'identity' && !path);
+  const facts = [...own, ...copies].flatMap(
+    ({ asset, column }): AssetColumn | [] => columnOf(graph.asset(asset), column) ?? [],
+  );
+  const sourceAssets = new Set(origins.sources.map(({ asset }) => asset));
+  const copiesSource = origins.sources.some(({ role, path }) => role === 'identity' && !path);
+  return {
+    type: facts.find(({ type }) => type)?.type,
+    description: facts.find(({ description }) => description)?.description,
+    steps,
+    stepCount,
+    hasFormula:
+      localEnds === 1 && !copiesSource && steps[0]?.direct === true && !steps.slice(1).some(({ direct }) => direct),
+    sources: uniqueBy(origins.sources, ({ table, column, path }) => `${table}\0${column.toLowerCase()}\0${path}`),
+    through: [...new Set(origins.reached.map(({ asset }) => asset))].filter((asset) => !sourceAssets.has(asset)),
+  };
+}
+
+/** The columns downstream in the script that hold the same value. */
+function copiesOf(unit: Unit, columns: readonly Column[]): Column[] {
+  if (columns.some(({ scope }) => scope.kind === 'table')) return [];
+  const copies = (column: Column): Column[] =>
+    readersOf(unit.lineage, column).filter(
+      (reader) => !isComputed(reader) && reader.sources.every(({ role }) => role === 'identity'),
+    );
+  return [...reach(columns, copies)];
+}
+
+/** The first assets' columns that some columns reach. */
+function addressesFrom(unit: Unit, columns: readonly Column[]): ColumnAddress[] {
+  const reached = reach(columns, (column) => (addressOf(unit, column) ? [] : readersOf(unit.lineage, column)));
+  return [...reached].flatMap((column) => addressOf(unit, column) ?? []);
+}
+
+/** In a filter or join, a name sees the rows as they come in. Anywhere else, the query's own clauses apply too. */
+function rowScopes({ scope, span, defines }: ColumnMeaning, columns: readonly Column[]): Scope[] {
+  const chooses = scope.rowSources.some(
+    (edge) => (edge.role === 'filter' || edge.role === 'join') && spanContains(edge.span, span),
+  );
+  const own = [...feeders(columns)].map((column) => column.scope);
+  return chooses && !defines ? own : [scope, ...own];
+}
+
+function localDoubts(unit: Unit, columns: readonly Column[]): string[] {
+  return [...feeders(columns)]
+    .filter((column) => column.incomplete || column.scope.kind === 'gap')
+    .flatMap((column) => {
+      const gaps = gapsOf(unit, column.scope);
+      const inside = gaps.filter(({ span }) => spanContains(column.span, span));
+      const reasons = (inside.length > 0 ? inside : gaps).map(({ reason, remedy }) =>
+        [reason, remedy].join(' ').trim(),
+      );
+      return reasons.length > 0 ? reasons : ['Part of its expression could not be read, so it may have more sources.'];
+    });
+}

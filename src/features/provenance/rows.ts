@@ -1,0 +1,126 @@
+import type { Input, Scope } from '../../lineage/types';
+import type { AssetId } from '../../model/asset';
+import type { Clause } from '../../protocol';
+import type { Span } from '../../text/span';
+import { neighbours, scopeName, writerFiles } from '../assets';
+import { reach, uniqueBy } from '../collections';
+import type { Context } from '../context';
+import { documentAt, locate, outputsFor, type Unit } from '../document';
+import { perFile } from '../remembered';
+import { bodyOf, clausesOf, joinOf } from '../sql/clauses';
+import { writtenAt, type Written } from './steps';
+
+/** A clause that decides which rows come out. */
+export interface RowChoice extends Written {
+  /** As SQL: `where status = 'paid'`, `left join customers c on …`. */
+  readonly text: string;
+  /** The CTE or model that holds it. */
+  readonly owner: string | undefined;
+}
+
+export interface RowChoices {
+  /** Nearest first. */
+  readonly choices: readonly RowChoice[];
+  /** Upstream assets that choose rows too, and were not looked into. */
+  readonly unopened: readonly AssetId[];
+}
+
+/** What chose the rows of some scopes: in their own script, then upstream until `wanted` are found. */
+export function rowChoicesOfScopes(context: Context, unit: Unit, scopes: readonly Scope[], wanted: number): RowChoices {
+  const feeding = feedingScopes(scopes);
+  const tables = feeding.flatMap(({ kind, table, inputs }) =>
+    kind === 'table' && inputs.length === 0 && table?.asset !== undefined ? [table.asset] : [],
+  );
+  return withUpstream(context, localChoices(context, unit, feeding), tables, wanted);
+}
+
+export function rowChoicesOfAsset(context: Context, asset: AssetId, wanted: number): RowChoices {
+  return withUpstream(context, [], [asset], wanted);
+}
+
+const MAX_FILES_OPENED = 4;
+const rememberChoices = perFile<RowChoice[]>();
+
+function withUpstream(context: Context, local: RowChoice[], assets: readonly AssetId[], wanted: number): RowChoices {
+  const graph = context.graph();
+  const unopened: AssetId[] = [];
+  let choices = local;
+  let opened = 0;
+  for (const asset of reach(assets, (id) => neighbours(graph, id, 'upstream'))) {
+    if (!graph.writers(asset).some(({ rowSources }) => rowSources.some(({ role }) => role !== 'sort'))) continue;
+    if (choices.length >= wanted || opened >= MAX_FILES_OPENED) {
+      unopened.push(asset);
+      continue;
+    }
+    for (const path of writerFiles(graph, asset).slice(0, MAX_FILES_OPENED)) {
+      opened++;
+      choices = choices.concat(rememberChoices(context, path, asset, () => choicesInFile(context, path, asset)));
+    }
+  }
+  return { choices: uniqueBy(choices, ({ path, line, text }) => `${path}:${line}:${text}`), unopened };
+}
+
+function choicesInFile(context: Context, path: string, asset: AssetId): RowChoice[] {
+  const document = documentAt(context, path);
+  return (document ? outputsFor(document, asset) : []).flatMap(({ unit, output }) =>
+    localChoices(context, unit, feedingScopes([output.scope])),
+  );
+}
+
+/** A subquery in WHERE is shown as part of that clause, so its own clauses are left out. */
+function feedingScopes(scopes: readonly Scope[]): Scope[] {
+  const feeds = ({ use }: Input): boolean => use === 'from' || use === 'branch' || use === 'earlier';
+  return [...reach(scopes, ({ inputs }) => inputs.filter(feeds).map(({ scope }) => scope))];
+}
+
+const KEYWORDS: Partial<Record<Clause['kind'], string>> = {
+  where: 'where',
+  having: 'having',
+  qualify: 'qualify',
+  limit: 'limit',
+  group: 'group by',
+  distinct: 'distinct',
+};
+
+function localChoices(context: Context, unit: Unit, scopes: readonly Scope[]): RowChoice[] {
+  return scopes.flatMap((scope) => {
+    const found = [...clauseChoices(unit, scope), ...joinChoices(context, unit, scope), ...setChoices(scope)];
+    const owner = found.length > 0 ? scopeName(context, unit, scope) : undefined;
+    // Filters explain a missing row more often than a grouping or a limit does.
+    found.sort(
+      (a, b) => Number(/^(group|distinct|limit)/.test(a.text)) - Number(/^(group|distinct|limit)/.test(b.text)),
+    );
+    return found.map(({ text, span }) => ({ ...writtenAt(unit, locate(unit, span)), text, owner }));
+  });
+}
+
+interface Choice {
+  readonly text: string;
+  readonly span: Span;
+}
+
+function clauseChoices(unit: Unit, scope: Scope): Choice[] {
+  return clausesOf(unit, scope).flatMap(({ kind, text, span }) => {
+    const keyword = KEYWORDS[kind];
+    return keyword ? [{ text: `${keyword} ${text}`.trim(), span }] : [];
+  });
+}
+
+function joinChoices(context: Context, unit: Unit, scope: Scope): Choice[] {
+  return scope.inputs.flatMap((input) => {
+    const join = joinOf(unit, input);
+    if (!join) return [];
+    const { table, placement } = input.scope;
+    const name = table || placement === 'cte' ? scopeName(context, unit, input.scope) : undefined;
+    const alias = input.alias?.text === name ? undefined : input.alias?.text;
+    const relation = [name, alias].filter(Boolean).join(' ') || '(…)';
+    const condition = join.keys.length > 0 ? ` on ${join.keys.join(' and ')}` : '';
+    return [{ text: `${join.type === 'inner' ? '' : `${join.type} `}join ${relation}${condition}`, span: input.span }];
+  });
+}
+
+function setChoices(scope: Scope): Choice[] {
+  const node = bodyOf(scope);
+  if (node?.kind !== 'set' || node.operator === 'union') return [];
+  return node.branches.slice(1).map(({ span }) => ({ text: `${node.operator} (…)`, span }));
+}

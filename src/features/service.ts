@@ -1,0 +1,67 @@
+import type { Workspace } from '../workspace';
+import type { Context, FileUris } from './context';
+import { diagnostics, filesWithProblems } from './diagnostics';
+import { fileStatus } from './file-status';
+import { hover } from './hover';
+import { lenses } from './lenses';
+import { definition } from './navigation/definition';
+import { highlights } from './navigation/highlight';
+import { references } from './navigation/references';
+import { outline } from './outline';
+import { queryUpToCte } from './query-up-to-cte';
+import { renderedSql } from './rendered-sql';
+import { doctorReport } from './reports/doctor';
+import { lineageReport } from './reports/lineage';
+import { traceReport } from './reports/trace';
+import { workspaceSymbols } from './symbols';
+import { tree } from './tree';
+import { view } from './views';
+
+export interface ServiceOptions {
+  /** A scheduler indexes the workspace, and features answer from what it has reached. Reports still wait for all. */
+  readonly background?: boolean;
+  /** The client implements the protocol's commands. */
+  readonly commands?: boolean;
+}
+
+/** Every feature, for one workspace. A feature is a function of a `Context` in a file of its own, and a line here. */
+export class Service {
+  readonly context: Context;
+
+  readonly hover = this.feature(hover);
+  readonly definition = this.feature(definition);
+  readonly references = this.feature(references);
+  readonly highlights = this.feature(highlights);
+  readonly outline = this.feature(outline);
+  readonly workspaceSymbols = this.feature(workspaceSymbols);
+  readonly lenses = this.feature(lenses);
+  readonly diagnostics = this.feature(diagnostics);
+  readonly filesWithProblems = this.feature(filesWithProblems);
+  readonly fileStatus = this.feature(fileStatus);
+  readonly tree = this.feature(tree);
+  readonly view = this.feature(view);
+  readonly renderedSql = this.feature(renderedSql);
+  readonly queryUpToCte = this.feature(queryUpToCte);
+  readonly lineage = this.feature(lineageReport);
+  readonly trace = this.feature(traceReport);
+  readonly doctor = this.feature(doctorReport);
+
+  constructor(workspace: Workspace, uris: FileUris, { background = false, commands = false }: ServiceOptions = {}) {
+    this.context = {
+      ...uris,
+      workspace,
+      commands,
+      graph: () => (background ? workspace.graphSoFar() : workspace.graph()),
+      indexing: () => {
+        const { done, total } = workspace.progress();
+        return background && done < total;
+      },
+    };
+  }
+
+  private feature<Params extends unknown[], Result>(
+    run: (context: Context, ...params: Params) => Result,
+  ): (...params: Params) => Result {
+    return (...params) => run(this.context, ...params);
+  }
+}

@@ -1,0 +1,164 @@
+import { completeness, findCycles, walkColumns, type Graph } from '../../graph';
+import type { AssetId } from '../../model/asset';
+import type { Direction, Fact, Notice, View, ViewRequest } from '../../protocol';
+import { addressKey, assetName, assetsOfFile, inPipeline, neighbours, type ColumnAddress } from '../assets';
+import type { Context } from '../context';
+import { fileName } from '../document';
+import { count, shortList } from '../words';
+import { emptyView } from './empty';
+import { assetCard } from './pipeline-card';
+import { edgesInto } from './pipeline-edges';
+
+const DIRECTIONS: readonly Direction[] = ['upstream', 'downstream'];
+const DEFAULT_DEPTH = 2;
+/** The most assets that each direction shows unasked. */
+const NEIGHBOURHOOD = 30;
+/** Past this many cards, columns, SQL and metrics are left out. */
+const MAX_DETAILED = 200;
+const MAX_CARDS = 20_000;
+
+/** Assets and the flows between them: around an anchor, or all of them. */
+export function pipelineView(context: Context, request: ViewRequest): View {
+  const graph = context.graph();
+  const anchors = anchorsOf(context, graph, request);
+  const traced = request.trace ? tracedColumns(graph, request.trace) : [];
+  const wanted = request.whole ? wholePipeline(graph) : neighbourhood(graph, anchors, request, traced);
+  if (wanted.length === 0) return nothingToShow(context, request);
+  const shown = new Set(wanted.slice(0, MAX_CARDS));
+  const detailed = shown.size <= MAX_DETAILED;
+  const explained = new Set(traced.map(addressKey));
+  const [anchor] = anchors;
+  const file = request.uri && fileName(context.pathOf(request.uri));
+  const title = anchor !== undefined && anchors.length === 1 ? assetName(graph, anchor) : file;
+  return {
+    kind: 'pipeline',
+    key: `pipeline:${request.whole ? '*' : (request.anchor ?? request.uri ?? '')}`,
+    title: (request.whole ? undefined : title) ?? 'Whole pipeline',
+    uri: request.uri,
+    dialect: anchor === undefined ? undefined : graph.asset(anchor)?.platform,
+    cards: [...shown].flatMap((id) => {
+      // Columns stay for the assets that the user is looking at, however many cards there are.
+      const focus = id === anchor || traced.some(({ asset }) => asset === id);
+      return assetCard(context, id, { shown, detailed: detailed || focus, explained }) ?? [];
+    }),
+    edges: [...shown].flatMap((id) => edgesInto(context, id, shown, detailed)),
+    anchor: anchor !== undefined && shown.has(anchor) ? anchor : undefined,
+    notices: noticesOf(context, shown, wanted.length),
+    facts: [completenessFact(graph)],
+  };
+}
+
+/** A file that defines nothing, such as an untitled buffer, is anchored on the tables that it reads. */
+function anchorsOf(context: Context, graph: Graph, { anchor, uri }: ViewRequest): AssetId[] {
+  if (anchor !== undefined) return graph.asset(anchor) ? [anchor] : [];
+  if (uri === undefined) return [];
+  const path = context.pathOf(uri);
+  const defined = assetsOfFile(graph, path);
+  if (defined.length > 0) return defined;
+  const flows = context.workspace.summary(path)?.flows ?? [];
+  return [...new Set(flows.flatMap(({ upstream }) => upstream.map(({ asset }) => asset)))].filter((id) =>
+    graph.asset(id),
+  );
+}
+
+function wholePipeline(graph: Graph): AssetId[] {
+  return [...graph.ids()].filter((id) => inPipeline(graph, id)).sort();
+}
+
+function tracedColumns(graph: Graph, start: ColumnAddress): ColumnAddress[] {
+  const through = (id: AssetId): boolean => inPipeline(graph, id);
+  const steps = DIRECTIONS.flatMap((direction) =>
+    walkColumns(graph, start.asset, start.column, { direction, through, rows: false }),
+  );
+  return [start, ...steps.flatMap(({ asset, column }) => (column === null ? [] : [{ asset, column }]))];
+}
+
+function neighbourhood(
+  graph: Graph,
+  anchors: readonly AssetId[],
+  request: ViewRequest,
+  traced: readonly ColumnAddress[],
+): AssetId[] {
+  if (anchors.length === 0) return [];
+  const shown = new Set(anchors.slice(0, MAX_DETAILED));
+  const limit = request.depth === undefined ? NEIGHBOURHOOD : MAX_DETAILED / 2;
+  for (const direction of DIRECTIONS) {
+    for (const id of within(graph, anchors, direction, request.depth ?? DEFAULT_DEPTH, limit)) shown.add(id);
+  }
+  for (const { asset } of traced) if (graph.asset(asset)) shown.add(asset);
+  for (const { asset, direction } of request.expanded ?? []) {
+    if (graph.asset(asset)) for (const id of [asset, ...neighbours(graph, asset, direction)]) shown.add(id);
+  }
+  return [...shown];
+}
+
+/** Hop by hop. A further hop is taken whole or not at all, so that no arbitrary part of it seems to be all of it. */
+function within(
+  graph: Graph,
+  anchors: readonly AssetId[],
+  direction: Direction,
+  depth: number,
+  limit: number,
+): AssetId[] {
+  const seen = new Set(anchors);
+  let rim = anchors;
+  for (let hop = 0; hop < depth && rim.length > 0; hop++) {
+    const next = [...new Set(rim.flatMap((id) => neighbours(graph, id, direction)))]
+      .filter((id) => !seen.has(id))
+      .sort();
+    if (hop > 0 && seen.size - anchors.length + next.length > limit) break;
+    rim = next.slice(0, limit);
+    for (const id of rim) seen.add(id);
+  }
+  return [...seen].slice(anchors.length);
+}
+
+function nothingToShow(context: Context, request: ViewRequest): View {
+  if (context.indexing())
+    return emptyView(request, 'The workspace is still being indexed.', 'The picture appears in a moment.');
+  if (request.whole)
+    return emptyView(
+      request,
+      'This workspace has no tables or models.',
+      'Open a folder that holds SQL files or a dbt project.',
+    );
+  if (request.anchor !== undefined)
+    return emptyView(request, 'This asset no longer exists.', 'Open a model, or show the whole pipeline.');
+  return emptyView(
+    request,
+    'This file defines no table or model, and reads none that the workspace knows.',
+    'Open a model, or show the whole pipeline.',
+  );
+}
+
+function noticesOf(context: Context, shown: ReadonlySet<AssetId>, wanted: number): Notice[] {
+  const graph = context.graph();
+  const cycles = findCycles(graph).filter((cycle) => cycle.some((id) => shown.has(id)));
+  const lacking = context.workspace
+    .snapshots()
+    .flatMap(({ notices }) => notices.filter(({ object }) => object === undefined));
+  return [
+    ...(context.indexing() ? [{ message: 'Still indexing, so more may appear.' }] : []),
+    ...(wanted > shown.size
+      ? [{ message: `Only ${count(shown.size, 'asset')} of ${wanted} are drawn.`, tone: 'warning' as const }]
+      : []),
+    ...cycles.slice(0, 3).map((cycle): Notice => ({
+      message: `These depend on each other in a cycle: ${shortList(
+        cycle.map((id) => assetName(graph, id)),
+        5,
+      )}.`,
+      tone: 'warning',
+    })),
+    ...lacking.map(({ kind, message, remedy }): Notice => ({
+      message,
+      remedy,
+      tone: kind === 'lag' ? 'info' : 'warning',
+    })),
+  ];
+}
+
+function completenessFact(graph: Graph): Fact {
+  const { complete, total } = completeness(graph);
+  const share = total === 0 ? 100 : Math.floor((100 * complete) / total);
+  return { label: 'Lineage completeness', value: `${share}% (${complete} of ${count(total, 'asset')})` };
+}

@@ -1,0 +1,108 @@
+import { isAbsolute, relative, sep } from 'node:path';
+import { findDialect } from '../dialect/dialects';
+import { Service } from '../features';
+import { openProject, type DiskProject, type ProjectOptions } from '../host';
+import { DEFAULT_SETTINGS, type Settings } from '../protocol';
+import { memorySource, Workspace } from '../workspace';
+import { filePathOf, serviceOf, urisOf } from './project-service';
+
+export interface Folder {
+  readonly uri: string;
+  /** Absent for the folder that holds files when the window has none. */
+  readonly project: DiskProject | undefined;
+  readonly workspace: Workspace;
+  readonly service: Service;
+  settings: Settings;
+}
+
+/** The window's folders, each a workspace of its own. */
+export class Folders {
+  private opened: Folder[] = [];
+  private readonly loose: Folder;
+
+  constructor(
+    private readonly commands: boolean,
+    private readonly warn: (message: string) => void,
+  ) {
+    const workspace = new Workspace(memorySource({}), {}, { background: true });
+    const uris = urisOf({ pathOf: (file) => file.split(sep).join('/'), absolutePath: (path) => path });
+    const service = new Service(workspace, uris, { background: true, commands });
+    this.loose = { uri: '', project: undefined, workspace, service, settings: DEFAULT_SETTINGS };
+  }
+
+  all(): Folder[] {
+    return this.opened.length > 0 ? [...this.opened] : [this.loose];
+  }
+
+  /** The innermost folder that holds a file. Any other buffer goes to the first, whose tables it can then read. */
+  of(uri: string | undefined): Folder {
+    return (uri === undefined ? undefined : this.holding(uri)[0]) ?? this.opened[0] ?? this.loose;
+  }
+
+  /** Innermost first. */
+  holding(uri: string): Folder[] {
+    const file = filePathOf(uri);
+    return this.opened
+      .filter(({ project }) => file !== undefined && project && isInside(project.root, file))
+      .sort((a, b) => b.uri.length - a.uri.length);
+  }
+
+  /** Makes the folders those given, with their settings. One that is open already keeps its index. */
+  update(wanted: ReadonlyMap<string, Settings>, general: Settings, trusted: boolean): void {
+    this.loose.settings = general;
+    const { dialect, defaultDatabase, defaultSchema } = projectOptions(general, trusted);
+    this.loose.workspace.configure({ dialect, defaultDatabase, defaultSchema });
+    this.opened = [...wanted].flatMap(([uri, settings]) => {
+      const known = this.opened.find((folder) => folder.uri === uri);
+      try {
+        if (!known) return this.open(uri, settings, trusted);
+        known.settings = settings;
+        known.project?.configure(projectOptions(settings, trusted));
+      } catch (error) {
+        this.warn(error instanceof Error ? error.message : String(error));
+      }
+      return known ?? [];
+    });
+  }
+
+  private open(uri: string, settings: Settings, trusted: boolean): Folder[] {
+    const root = filePathOf(uri);
+    if (root === undefined) return [];
+    // Opened without the settings that can be refused, so that a wrong one does not cost the whole folder.
+    const project = openProject(root, {
+      ...projectOptions(settings, trusted),
+      schemaFile: undefined,
+      profilesDir: undefined,
+    });
+    const service = serviceOf(project, { background: true, commands: this.commands });
+    try {
+      project.configure(projectOptions(settings, trusted));
+    } catch (error) {
+      this.warn(error instanceof Error ? error.message : String(error));
+    }
+    return [{ uri, project, workspace: project.workspace, service, settings }];
+  }
+}
+
+function projectOptions(settings: Settings, trusted: boolean): ProjectOptions {
+  const { dialect, schema, defaultDatabase, defaultSchema, include, exclude, dbt } = settings;
+  return {
+    background: true,
+    trusted,
+    dialect: findDialect(dialect)?.name,
+    schemaFile: schema || undefined,
+    defaultDatabase: defaultDatabase || undefined,
+    defaultSchema: defaultSchema || undefined,
+    include: include.length > 0 ? include : undefined,
+    exclude,
+    vars: dbt.vars,
+    env: dbt.env,
+    target: dbt.target || undefined,
+    profilesDir: dbt.profilesDir || undefined,
+  };
+}
+
+function isInside(folder: string, file: string): boolean {
+  const path = relative(folder, file);
+  return path !== '..' && !path.startsWith(`..${sep}`) && !isAbsolute(path);
+}
