@@ -22,6 +22,9 @@ export interface ViewRequest {
   readonly impact?: boolean;
 }
 
+/** The hops that a pipeline view shows when the request names none. */
+export const DEFAULT_DEPTH = 2;
+
 export type Direction = 'upstream' | 'downstream';
 
 export type ExportFormat = 'svg' | 'png' | 'mermaid' | 'dot' | 'csv' | 'html';

@@ -98,7 +98,7 @@ export interface Card {
   /** The asset that it stands for, on which a pipeline view can be anchored. */
   readonly asset?: string;
   /** The query that defines it, to step into. */
-  readonly query?: { readonly uri: string; readonly statement?: number };
+  readonly query?: { readonly uri: string; readonly statement?: number; readonly position?: ViewPosition };
   /** Direct neighbours that the view leaves out. */
   readonly more?: { readonly upstream: number; readonly downstream: number };
   /** A connected warehouse can be asked for its next hop. */

@@ -1,0 +1,217 @@
+import type { Card, CardColumn, View } from '../protocol/views';
+import { clamp, largest } from './collections';
+import { choiceFor, type Display } from './display';
+import { bodyRows, linesOf, type Row } from './rows';
+import type { ShownGraph } from './simplify';
+import type { Measure } from './text';
+import { lookOf } from './vocabulary';
+
+/** A card with its rows measured. Coordinates are relative to the top-level card that holds it. */
+export interface Face {
+  readonly card: Card;
+  readonly root: string;
+  readonly x: number;
+  readonly y: number;
+  readonly width: number;
+  readonly height: number;
+  readonly header: number;
+  readonly isFolded: boolean;
+  readonly isExpanded: boolean;
+  readonly rows: readonly PlacedRow[];
+  readonly nested: readonly Face[];
+}
+
+export type PlacedRow = Row & { readonly y: number; readonly height: number; readonly lines: readonly string[] };
+
+export interface FaceContext {
+  readonly view: View;
+  readonly graph: ShownGraph;
+  readonly display: Display;
+  readonly measure: Measure;
+  /** Columns that show even in a compact card, and cards that stay open because they hold one. */
+  readonly revealed: ReadonlySet<string>;
+  readonly heldOpen: ReadonlySet<string>;
+  /** The widths of an earlier picture, which keep cards steady while their text is typed. */
+  readonly widths?: ReadonlyMap<string, number>;
+}
+
+export const PADDING = 10;
+/** Where a row's text starts, after its keyword. */
+export const GUTTER = 76;
+export const LINE = 15;
+export const ROW = 20;
+const INSET = 7;
+const WIDEST = 304;
+const WIDEST_TITLE = 360;
+/** A list up to this long is shown whole. */
+const SHORT_LIST = 12;
+const LONG_LIST = 40;
+/** Unasked, a card shows this many subqueries open. */
+const OPEN_SUBQUERIES = 12;
+/** Deeper nesting than this would leave no room for text. */
+const DEEPEST = 40;
+
+export function buildFaces(context: FaceContext): Face[] {
+  return context.graph.roots.map((card) => {
+    const outline = outlineOf(card, 0, openDepth(card, context.graph), context);
+    const kept = context.widths?.get(card.id);
+    const width = kept === undefined ? outline.width : Math.max(kept, outline.leastWidth);
+    return placeFace(outline, { root: card.id, x: 0, y: 0, width }, context);
+  });
+}
+
+export function allFaces(faces: readonly Face[]): Face[] {
+  return faces.flatMap((face) => [face, ...allFaces(face.nested)]);
+}
+
+/** The quiet words that go with a card's name. */
+export function captionOf(card: Card, view: View): string {
+  const kind = lookOf(card.kind).label;
+  const isObvious =
+    card.name.toLowerCase().includes(kind.toLowerCase()) || (view.kind !== 'pipeline' && card.kind === 'table');
+  const omitsKind = isObvious || (view.kind !== 'pipeline' && card.detail !== undefined);
+  const detail = card.detail === card.name ? undefined : card.detail;
+  return [card.state, !omitsKind && kind, detail].filter(Boolean).join(' · ');
+}
+
+interface Outline {
+  readonly card: Card;
+  readonly rows: readonly Row[];
+  readonly nested: ReadonlyMap<string, Outline>;
+  readonly isFolded: boolean;
+  readonly isExpanded: boolean;
+  readonly width: number;
+  readonly leastWidth: number;
+}
+
+function outlineOf(card: Card, depth: number, open: number, context: FaceContext): Outline {
+  const { display, graph } = context;
+  const foldsUnasked = display.folds === 'all' || (display.folds === 'auto' && depth > open);
+  const wantsFold = choiceFor(display.folded, card.id) ?? (foldsUnasked && !context.heldOpen.has(card.id));
+  const isFolded = depth > DEEPEST || (depth > 0 && wantsFold);
+  const isExpanded = choiceFor(display.expanded, card.id) ?? display.columns;
+  const body = isFolded ? [] : bodyRows(card, graph);
+  const nested = body.flatMap((row) => (row.type === 'nested' ? [outlineOf(row.card, depth + 1, open, context)] : []));
+  const computes = isExpanded || isFolded ? [] : computesRows(card, context.view);
+  const rows = isFolded ? [] : [...body, ...computes, ...columnRows(card, isExpanded, context)];
+  const leastWidth = largest(
+    nested.map((inner) => inner.leastWidth + 2 * INSET),
+    Math.max(titleWidth(card, context), body.length > 0 ? 200 : 0),
+  );
+  // Columns that only a selection reveals take no part in the width, so that choosing one moves nothing sideways.
+  const widths = [...body, ...computes, ...(isExpanded ? rows : [])].map((row) => rowWidth(row, context.measure));
+  const own = Math.min(WIDEST - Math.min(depth, 3) * INSET, largest(widths));
+  const width = largest([own, ...nested.map((inner) => inner.width + 2 * INSET)], leastWidth);
+  return {
+    card,
+    rows,
+    nested: new Map(nested.map((inner) => [inner.card.id, inner])),
+    isFolded,
+    isExpanded,
+    width: depth === 0 ? Math.ceil(width / 8) * 8 : width,
+    leastWidth,
+  };
+}
+
+/** The deepest level of subqueries that can be open without crowding the card. */
+function openDepth(card: Card, graph: ShownGraph): number {
+  let [level, count, depth] = [[card], 0, 0];
+  for (;;) {
+    level = level.flatMap((owner) => graph.children.get(owner.id) ?? []);
+    count += level.length;
+    if (level.length === 0 || count > OPEN_SUBQUERIES) return depth;
+    depth++;
+  }
+}
+
+function computesRows(card: Card, view: View): Row[] {
+  const columns = card.columns.filter(({ derivation }) => derivation === 'aggregated' || derivation === 'computed');
+  return view.kind === 'query' && columns.length > 0 ? [{ type: 'computes', columns }] : [];
+}
+
+function columnRows(card: Card, isExpanded: boolean, context: FaceContext): Row[] {
+  const isMarked = (column: CardColumn): boolean => context.revealed.has(column.id) || column.verdict !== undefined;
+  const isUnabridged = context.display.unabridged.includes(card.id);
+  const listed = new Set(!isExpanded ? [] : isUnabridged ? card.columns : abridged(card, context.graph));
+  const marked = new Set(card.columns.filter(isMarked).slice(0, LONG_LIST));
+  const shown = card.columns.filter(
+    (column) => listed.has(column) || marked.has(column) || context.heldOpen.has(column.id),
+  );
+  const rows = shown.map((column): Row => ({ type: 'column', column }));
+  const left = card.columns.length - shown.length;
+  if (isExpanded && left > 0) rows.push({ type: 'more', text: `${left} more`, action: 'unabridge' });
+  else if (isExpanded && isUnabridged) rows.push({ type: 'more', text: 'Show fewer', action: 'unabridge' });
+  return rows;
+}
+
+function abridged({ columns }: Card, graph: ShownGraph): readonly CardColumn[] {
+  if (columns.length <= SHORT_LIST) return columns;
+  const used = columns.filter((column) => graph.readers.has(column.id));
+  if (used.length > 0) return used.slice(0, LONG_LIST);
+  return columns.slice(0, columns.some((column) => column.sources?.length) ? LONG_LIST : SHORT_LIST);
+}
+
+function titleWidth(card: Card, { measure, view }: FaceContext): number {
+  const name = measure(card.name.slice(0, 80), 'title');
+  const caption = measure(captionOf(card, view).slice(0, 80), 'small');
+  const frame = 38 + (card.parent === undefined ? 0 : 14) + (card.columns.length > 0 ? 40 : 0);
+  if (view.kind === 'pipeline') return clamp(Math.max(name + frame, Math.min(caption, 130) + 130), 200, WIDEST_TITLE);
+  return Math.ceil(clamp(frame + name + (caption > 0 ? Math.min(caption, 110) + 8 : 0), 128, WIDEST_TITLE));
+}
+
+function rowWidth(row: Row, measure: Measure): number {
+  const widthOf = (text: string, font: 'body' | 'small'): number => measure(text.slice(0, 80), font) + PADDING + 2;
+  const lines = largest(linesOf(row, Infinity, measure).map((line) => widthOf(line, 'small')));
+  switch (row.type) {
+    case 'input':
+      return GUTTER + Math.max(lines, widthOf(`${row.name}  ${row.edge.alias ?? ''}`, 'body'));
+    case 'column':
+      return 32 + widthOf(row.column.name, 'body') + Math.min(widthOf(noteOf(row.column), 'small'), 120);
+    case 'member':
+      return 32 + widthOf(row.card.name, 'body');
+    case 'badges':
+      return Math.min(240, widthOf(row.badges.map((badge) => badge.text).join(''), 'small') + row.badges.length * 30);
+    default:
+      return lines > 0 ? GUTTER + lines : 0;
+  }
+}
+
+/** What stands beside a column's name: how it is made, or else its type. */
+export function noteOf(column: CardColumn): string {
+  const isMade = column.derivation !== 'copied' && column.derivation !== 'source';
+  return (isMade ? column.expression : undefined) ?? column.type?.toLowerCase() ?? '';
+}
+
+function placeFace(outline: Outline, frame: Pick<Face, 'root' | 'x' | 'y' | 'width'>, context: FaceContext): Face {
+  const { card, isFolded, isExpanded } = outline;
+  const header = context.view.kind === 'pipeline' ? 46 : card.id === frame.root ? 30 : 24;
+  const rows: PlacedRow[] = [];
+  const nested: Face[] = [];
+  let y = frame.y + header + (outline.rows.length > 0 ? 4 : 0);
+  outline.rows.forEach((row, index) => {
+    const inner = row.type === 'nested' ? outline.nested.get(row.card.id) : undefined;
+    if (inner) {
+      const face = placeFace(
+        inner,
+        { ...frame, x: frame.x + INSET, y: y + 3, width: frame.width - 2 * INSET },
+        context,
+      );
+      nested.push(face);
+      y += face.height + 6;
+      return;
+    }
+    if (row.type === 'column' && index > 0 && outline.rows[index - 1]?.type !== 'column') y += 8;
+    const lines = linesOf(row, frame.width - (row.type === 'gap' ? 30 : GUTTER) - PADDING, context.measure);
+    const height = rowHeight(row, lines.length);
+    rows.push({ ...row, y, height, lines });
+    y += height;
+  });
+  const height = y - frame.y + (outline.rows.length > 0 ? 4 : 0);
+  return { ...frame, card, height, header, isFolded, isExpanded, rows, nested };
+}
+
+function rowHeight(row: Row, lines: number): number {
+  if (row.type === 'input') return ROW + lines * LINE + (lines > 0 ? 3 : 0);
+  if (row.type === 'operator') return 14;
+  return ROW + Math.max(0, lines - 1) * LINE;
+}

@@ -1,0 +1,66 @@
+import { select } from 'd3';
+import { drawCards } from '../src/picture/draw-card';
+import { drawLines } from '../src/picture/draw-lines';
+import { iconSymbols } from '../src/picture/icons';
+import { type Picture, rectangleOf } from '../src/picture/plan';
+import { type Shape, shape } from '../src/picture/shape';
+import { toSvg } from './dom';
+
+/** The drawing itself. It rebuilds only the cards whose shapes have changed. */
+export class Canvas {
+  readonly svg = toSvg(
+    shape('svg', { class: 'canvas', tabindex: 0, role: 'tree', 'aria-describedby': 'keyboard-hint' }),
+  ) as SVGSVGElement;
+  readonly world = toSvg(shape('g', {}));
+  private readonly cards = toSvg(shape('g', {}));
+  private readonly lines = toSvg(shape('g', { 'aria-hidden': true }));
+  private readonly drawn = new WeakMap<Element, string>();
+
+  constructor() {
+    this.world.append(this.cards, this.lines);
+    this.svg.append(toSvg(shape('defs', {}, ...iconSymbols())), this.world);
+  }
+
+  draw(picture: Picture): void {
+    const fillGroup = this.fill.bind(this);
+    select(this.cards)
+      .selectChildren<SVGGElement, Picture['roots'][number]>('g')
+      .data(picture.roots, (face) => face.card.id)
+      .join('g')
+      .attr('transform', (face) => {
+        const { x, y } = rectangleOf(picture, face);
+        return `translate(${x} ${y})`;
+      })
+      .each(function (face) {
+        fillGroup(this, drawCards(picture, face));
+      });
+    this.fill(this.lines, drawLines(picture));
+    this.world.classList.toggle('tracing', picture.trace !== undefined);
+    this.svg.setAttribute('aria-label', `Lineage of ${picture.view.title}`);
+    this.pointScreenReader();
+  }
+
+  /** Lights the lines of the top-level card under the pointer. */
+  hover(root: string | undefined): void {
+    for (const line of this.lines.querySelectorAll<SVGElement>('.edge')) {
+      line.classList.toggle('hovered', root !== undefined && (line.dataset.from === root || line.dataset.to === root));
+    }
+  }
+
+  private fill(group: Element, shapes: readonly Shape[]): void {
+    const signature = JSON.stringify(shapes);
+    if (this.drawn.get(group) === signature) return;
+    this.drawn.set(group, signature);
+    group.replaceChildren();
+    for (const part of shapes) group.append(toSvg(part));
+  }
+
+  private selections = 0;
+
+  /** A screen reader speaks the active descendant only when its id changes. */
+  private pointScreenReader(): void {
+    const selected = this.cards.querySelector('[aria-selected="true"]');
+    if (selected) this.svg.setAttribute('aria-activedescendant', (selected.id ||= `selected-${this.selections++}`));
+    else this.svg.removeAttribute('aria-activedescendant');
+  }
+}
