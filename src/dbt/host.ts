@@ -56,6 +56,12 @@ export function objectQuery<Value>(name: string, compute: DbtQuery<Value>['compu
   return asker({ name: `dbt.${name}`, compute, comparable: false });
 }
 
+/** Takes apart a key made of a name, a dot and any text. */
+export function splitKey(key: string): [string, string] {
+  const dot = key.indexOf('.');
+  return [key.slice(0, dot), key.slice(dot + 1)];
+}
+
 function asker<Value>(query: DbtQuery<Value>): Ask<Value> {
   return (host, root, key = '') => host.ask(query, root, key);
 }

@@ -55,6 +55,8 @@ export interface NodeEntry {
   readonly package: string;
   /** The file that defines it, to which the spans of its rendering refer. */
   readonly file: string;
+  /** The same file, from its package's folder. */
+  readonly packagePath: string;
   /** `yaml` with the kind `test` is a generic test. */
   readonly language: 'sql' | 'python' | 'csv' | 'yaml';
   readonly sourceName?: string;

@@ -12,7 +12,10 @@ export interface RuntimeMacro {
 function naming(part: 'database' | 'schema' | 'alias'): RuntimeMacro {
   return {
     parameters: [`custom_${part}_name`, 'node'],
-    run: ({ host, root, entry }, [custom]) => defaultName(host, root, part, partText(custom), entry) ?? null,
+    run: (context, [custom]) => {
+      context.askedAboutNode = true;
+      return defaultName(context.host, context.root, part, partText(custom), context.entry) ?? null;
+    },
   };
 }
 

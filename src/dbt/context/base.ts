@@ -2,7 +2,6 @@ import { dump } from 'js-yaml';
 import {
   argumentsOf,
   datetimeValue,
-  evaluate,
   fromJson,
   HostFunction,
   hostFunction,
@@ -17,7 +16,6 @@ import {
   type Value,
 } from '../../jinja';
 import type { DbtHost } from '../host';
-import { asText, isArray, isObject } from '../json';
 import { md5Hex } from '../md5';
 import { profileOf } from '../project/target';
 import { packageVar, suppliedVar } from '../project/vars';
@@ -49,34 +47,6 @@ export function projectGlobals(host: DbtHost, root: string): Globals {
 export function propertyGlobals(host: DbtHost, root: string, packageName: string): Globals {
   const project = projectGlobals(host, root);
   return (name) => (name === 'var' ? varFunction((key) => packageVar(host, root, packageName, key)) : project(name));
-}
-
-/** Evaluates the Jinja in every string of a value. What cannot be worked out is left out. */
-export function evaluateJson(value: Json | undefined, globals: Globals): Json | undefined {
-  if (typeof value === 'string') {
-    if (!value.includes('{')) return value;
-    const result = evaluate(value, { globals });
-    return result.problems.length > 0 ? undefined : (toJson(result.value) as Json | undefined);
-  }
-  if (isArray(value)) return value.map((item) => evaluateJson(item, globals) ?? null);
-  if (!isObject(value)) return value;
-  // Hooks are rendered when their node is.
-  const evaluated = Object.entries(value).map(([key, item]) => [
-    key,
-    isHookKey(key) ? item : evaluateJson(item, globals),
-  ]);
-  return Object.fromEntries(evaluated.filter(([, item]) => item !== undefined)) as Json;
-}
-
-export function isHookKey(key: string): boolean {
-  return key.endsWith('hook') && /^\+?(pre|post)[-_]hook$/.test(key);
-}
-
-/** A database, schema or table name. When it hangs on a variable that is not set, that variable's name stands in. */
-export function evaluateName(value: Json | undefined, globals: Globals): string | undefined {
-  const evaluated = evaluateJson(value, globals);
-  if (evaluated !== undefined || typeof value !== 'string') return asText(asText(evaluated)?.trim());
-  return /var\(\s*['"](\w+)/.exec(value)?.[1]?.toLowerCase();
 }
 
 export function varFunction(

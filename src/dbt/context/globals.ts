@@ -108,7 +108,9 @@ function lookupObject(typeName: string, lookup: (name: string) => Value | undefi
   return hostObject(typeName, (name) => (name === 'get' ? get : lookup(name)));
 }
 
-function currentConfig({ host, root, entry, mode, configCalls }: NodeContext): JsonObject {
+function currentConfig(context: NodeContext): JsonObject {
+  const { host, root, entry, mode, configCalls } = context;
+  context.askedAboutNode = true;
   return mode === 'parse'
     ? mergeConfigs([outerConfig(host, root, entry.id), ...configCalls])
     : nodeConfig(host, root, entry.id);

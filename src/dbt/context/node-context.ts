@@ -26,6 +26,8 @@ export class NodeContext {
   readonly configCalls: JsonObject[] = [];
   /** The template asked whether its table exists, so that an incremental run may differ. */
   askedIfBuilt = false;
+  /** The template read the name or config of its own node. */
+  askedAboutNode = false;
   /** A column whose type the template asked for in vain. */
   untypedColumn: string | undefined;
   /** The calls whose text, such as a var's value, is being rendered. Offsets in that text mean nothing in the file. */

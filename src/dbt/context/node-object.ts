@@ -5,9 +5,9 @@ import { nodeConfig } from '../nodes/config';
 import { nodeDetails } from '../nodes/details';
 import { nodeIdentity, nodeRelation } from '../nodes/identity';
 import { nodesOfKind } from '../nodes/table';
-import { pathBelow } from '../paths';
+
 import { projectFileAt } from '../project/files';
-import { packageNamed } from '../project/packages';
+
 import { profileOf } from '../project/target';
 import type { JsonObject, NodeEntry, RelationName } from '../types';
 
@@ -33,8 +33,7 @@ const FIELDS = new Map<string, (node: NodeObject) => unknown>(
     fqn: ({ entry }) => entry.fqn,
     version: ({ entry: { version = null } }) => (version !== null && /^\d+$/.test(version) ? Number(version) : version),
     path: ({ host, root, entry }) => projectFileAt(host, root, entry.file)?.relative,
-    original_file_path: ({ host, root, entry }) =>
-      pathBelow(packageNamed(host, root, entry.package)?.folder ?? root, entry.file) ?? entry.file,
+    original_file_path: ({ entry }) => entry.packagePath,
     database: (node) => node.relation().database?.text ?? null,
     schema: (node) => node.relation().schema?.text ?? null,
     alias: (node) => node.relation().identifier.text,
@@ -57,7 +56,7 @@ const FIELDS = new Map<string, (node: NodeObject) => unknown>(
 export class NodeObject extends HostObject {
   readonly typeName = 'node';
   override readonly isMapping = true;
-  private readonly values = new Map<string, Value>();
+  private values: Map<string, Value> | undefined;
 
   constructor(
     readonly host: DbtHost,
@@ -102,11 +101,13 @@ export class NodeObject extends HostObject {
   }
 
   private field(name: string): Value | undefined {
-    if (!this.values.has(name)) {
-      const value = FIELDS.get(name)?.(this);
-      if (value !== undefined) this.values.set(name, fromJson(value));
-    }
-    return this.values.get(name);
+    const known = this.values?.get(name);
+    if (known !== undefined) return known;
+    const value = FIELDS.get(name)?.(this);
+    if (value === undefined || typeof value === 'string') return value;
+    const converted = fromJson(value);
+    (this.values ??= new Map()).set(name, converted);
+    return converted;
   }
 }
 

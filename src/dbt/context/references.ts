@@ -85,6 +85,7 @@ export function ownRelation(context: NodeContext): Relation {
       ? relationName(host, root, { ...target, identifier: entry.name }, projectQuoting(host, root))
       : nodeRelation(host, root, entry.id);
   const relation = Relation.named(name, { quote: adapter.quote, type: 'table', node: { root, id: entry.id } });
+  context.askedAboutNode = true;
   if (context.mode === 'parse') return relation;
   const start = Math.max(0, host.readText(entry.file)?.search(/(?<=\{\{-?\s*)this\b/) ?? 0);
   const span = { start, end: start > 0 ? start + 'this'.length : 0 };

@@ -1,6 +1,6 @@
-import { evaluateJson, isHookKey, projectGlobals, propertyGlobals } from '../context/base';
-import { dataQuery, type DbtHost } from '../host';
-import { asList, asObject, EMPTY, isObject, own } from '../json';
+import { evaluateJson, isHookKey, projectEvaluator, propertyEvaluator } from '../context/evaluate';
+import { dataQuery, splitKey, type DbtHost } from '../host';
+import { asList, asObject, EMPTY, isObject } from '../json';
 import { packageNamed, projectFile, projectName } from '../project/packages';
 import type { Json, JsonObject, NodeEntry } from '../types';
 import { genericTestAt } from './generic-tests';
@@ -38,11 +38,11 @@ export const nodeConfig = dataQuery('config', (host, root, id): JsonObject => {
 export const outerConfig = dataQuery('outerConfig', (host, root, id): JsonObject => {
   const entry = nodeEntry(host, root, id);
   if (!entry) return EMPTY;
-  const globals = propertyGlobals(host, root, entry.package);
+  const evaluator = propertyEvaluator(host, root, entry.package);
   return mergeConfigs([
     { materialized: MATERIALIZED[entry.kind] },
     ...projectLevels(host, root, entry.package, entry),
-    ...yamlLevels(host, root, entry).map((level) => asObject(evaluateJson(level, globals))),
+    ...yamlLevels(host, root, entry).map((level) => asObject(evaluateJson(level, evaluator))),
   ]);
 });
 
@@ -70,23 +70,35 @@ function yamlLevels(host: DbtHost, root: string, { id, kind, language }: NodeEnt
 /** The configs met on the way down a section of dbt_project.yml, along the node's package, folders and name. */
 function projectLevels(host: DbtHost, root: string, owner: string, { kind, fqn }: NodeEntry): JsonObject[] {
   const levels: JsonObject[] = [];
-  let tree: Json | undefined = projectSection(host, root, `${SECTIONS[kind]}.${owner}`);
-  for (let depth = 0; isObject(tree); depth++) {
-    const level: Record<string, Json | undefined> = {};
-    for (const key in tree) {
-      if (key.startsWith('+')) level[key.slice(1).trim()] = tree[key];
-      else if (!isObject(tree[key])) level[key] = tree[key];
-    }
-    levels.push(level);
-    tree = own(tree, fqn[depth] ?? '');
+  let tree: ConfigTree | undefined = projectSection(host, root, `${SECTIONS[kind]}.${owner}`);
+  for (let depth = 0; tree; depth++) {
+    levels.push(tree.config);
+    const name = fqn[depth] ?? '';
+    tree = Object.hasOwn(tree.children, name) ? tree.children[name] : undefined;
   }
   return levels;
 }
 
-const projectSection = dataQuery('projectSection', (host, root, key): JsonObject => {
-  const [section = '', owner = ''] = key.split('.');
+interface ConfigTree {
+  readonly config: JsonObject;
+  readonly children: Readonly<Record<string, ConfigTree>>;
+}
+
+/** A key is a config when it starts with `+` or holds no mapping, and otherwise a package, folder or node. */
+function configTree(written: JsonObject): ConfigTree {
+  const config: Record<string, Json | undefined> = {};
+  const children: Record<string, ConfigTree> = {};
+  for (const [key, value] of Object.entries(written)) {
+    if (isObject(value) && !key.startsWith('+')) children[key] = configTree(value);
+    else config[key.replace(/^\+\s*/, '')] = value;
+  }
+  return { config, children };
+}
+
+const projectSection = dataQuery('projectSection', (host, root, key): ConfigTree => {
+  const [section, owner] = splitKey(key);
   const file = projectFile(host, root, packageNamed(host, root, owner)?.folder);
   const written =
     file[section] ?? file[section.replace('_', '-')] ?? (section === 'data_tests' ? file.tests : undefined);
-  return asObject(evaluateJson(written, projectGlobals(host, root)));
+  return configTree(asObject(evaluateJson(written, projectEvaluator(host, root))));
 });

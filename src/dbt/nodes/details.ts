@@ -1,6 +1,7 @@
 import { hostFunction, parseTemplate, toText, type Globals } from '../../jinja';
-import { evaluateJson, propertyGlobals } from '../context/base';
-import { dataQuery, objectQuery, type DbtHost } from '../host';
+import { propertyGlobals } from '../context/base';
+import { evaluateJson, evaluateText, type Evaluator } from '../context/evaluate';
+import { dataQuery, objectQuery, splitKey, type DbtHost } from '../host';
 import { asFlag, asList, asObject, asText, asTexts, isObject } from '../json';
 import { filesWithRole } from '../project/files';
 import type { DeclaredColumn, Incremental, Json, JsonObject, NodeDetails, Owner } from '../types';
@@ -13,7 +14,7 @@ import { nodeRecord } from './table';
 export const nodeDetails = dataQuery('details', (host, root, id): NodeDetails => {
   const record = nodeRecord(host, root, id);
   const config = nodeConfig(host, root, id);
-  const globals = descriptionGlobals(host, root, record?.entry.package ?? '');
+  const evaluator: Evaluator = (text) => describedValue(host, root, `${record?.entry.package ?? ''}.${text}`);
   const levels = record?.subject ? [] : nodeProperties(host, root, id);
   const written = levels.at(-1) ?? {};
   const test = record?.subject && record.properties && genericTestAt(host, root, record.properties);
@@ -23,11 +24,11 @@ export const nodeDetails = dataQuery('details', (host, root, id): NodeDetails =>
   const group = asText(config.group ?? levels[0]?.group);
   return {
     config,
-    description: describe(description, globals),
+    description: describe(description, evaluator),
     owners: [written.owner, meta.owner ?? meta.owners, group && groupOwner(host, root, group)].flatMap(ownersOf),
     tags: [...new Set(asTexts(config.tags))],
     meta,
-    columns: record ? columnEntries(host, root, record).map(({ value }) => declaredColumn(value, globals)) : [],
+    columns: record ? columnEntries(host, root, record).map(({ value }) => declaredColumn(value, evaluator)) : [],
     contract: asFlag(asObject(config.contract).enforced) === true,
     incremental: config.materialized === 'incremental' ? incrementalOf(config) : undefined,
     propertiesFile: record?.properties?.file,
@@ -36,13 +37,13 @@ export const nodeDetails = dataQuery('details', (host, root, id): NodeDetails =>
   };
 });
 
-function declaredColumn(column: JsonObject, globals: Globals): DeclaredColumn {
+function declaredColumn(column: JsonObject, evaluator: Evaluator): DeclaredColumn {
   const { tags, meta } = mergeConfigs([{ tags: column.tags, meta: column.meta }, asObject(column.config)]);
   return {
-    name: asText(evaluateJson(column.name, globals) ?? column.name) ?? '',
+    name: asText(evaluateJson(column.name, evaluator) ?? column.name) ?? '',
     quoted: column.quote === true,
-    type: asText(evaluateJson(column.data_type, globals)),
-    description: describe(column.description, globals),
+    type: asText(evaluateJson(column.data_type, evaluator)),
+    description: describe(column.description, evaluator),
     tags: asTexts(tags),
     meta: asObject(meta),
   };
@@ -74,9 +75,14 @@ const groupOwner = dataQuery(
       .find((group) => group.name === name)?.owner,
 );
 
-function describe(written: Json | undefined, globals: Globals): string | undefined {
-  return asText(asText(evaluateJson(written, globals) ?? written)?.trim());
+function describe(written: Json | undefined, evaluator: Evaluator): string | undefined {
+  return asText(asText(evaluateJson(written, evaluator) ?? written)?.trim());
 }
+
+const describedValue = dataQuery('describedValue', (host, root, key) => {
+  const [packageName, text] = splitKey(key);
+  return evaluateText(text, descriptionGlobals(host, root, packageName));
+});
 
 function descriptionGlobals(host: DbtHost, root: string, packageName: string): Globals {
   const others = propertyGlobals(host, root, packageName);

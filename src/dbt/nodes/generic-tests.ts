@@ -113,6 +113,7 @@ function testEntry(test: GenericTest, target: NodeEntry, column: TestSubject['co
     name,
     package: file.package,
     file: file.path,
+    packagePath: file.packagePath,
     language: 'yaml',
     fqn: [file.package, ...foldersOf(file.relative), name],
   };

@@ -1,5 +1,5 @@
 import { callMacro, NO_KEYWORDS, toText, unknownIn } from '../../jinja';
-import { evaluateJson, evaluateName, propertyGlobals } from '../context/base';
+import { evaluateJson, evaluateName, propertyEvaluator } from '../context/evaluate';
 import { macroHomes, macroAt, dispatchTarget } from '../context/macro-index';
 import { NodeContext } from '../context/node-context';
 import { NodeObject } from '../context/node-object';
@@ -90,20 +90,20 @@ const relationOwners = objectQuery('relationOwners', (host, root) => {
 
 function sourceRelation(host: DbtHost, root: string, entry: NodeEntry): RelationName {
   const [source = {}, table = {}] = nodeProperties(host, root, entry.id);
-  const globals = propertyGlobals(host, root, entry.package);
+  const evaluator = propertyEvaluator(host, root, entry.package);
   const parts = {
     database:
-      evaluateName(source.database ?? source.project ?? source.catalog, globals) ??
+      evaluateName(source.database ?? source.project ?? source.catalog, evaluator) ??
       profileOf(host, root).target.database,
-    schema: evaluateName(source.schema ?? source.dataset, globals) ?? entry.sourceName,
-    identifier: evaluateName(table.identifier, globals) ?? entry.name,
+    schema: evaluateName(source.schema ?? source.dataset, evaluator) ?? entry.sourceName,
+    identifier: evaluateName(table.identifier, evaluator) ?? entry.name,
   };
   const quoting = { ...asObject(source.quoting), ...asObject(table.quoting) };
   return relationName(
     host,
     root,
     parts,
-    withQuoting(adapterQuoting(host, root), asObject(evaluateJson(quoting, globals))),
+    withQuoting(adapterQuoting(host, root), asObject(evaluateJson(quoting, evaluator))),
   );
 }
 

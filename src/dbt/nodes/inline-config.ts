@@ -1,19 +1,33 @@
 import { parseTemplate, render, type Block, type Template } from '../../jinja';
 import { CONFIG_CALL, configuringMacros } from '../context/macro-index';
 import { NodeContext } from '../context/node-context';
-import type { DbtHost } from '../host';
+import { dataQuery, splitKey, type DbtHost } from '../host';
 import { pythonCalls } from '../render/python';
 import type { JsonObject, NodeEntry } from '../types';
 
-const MAX_CUTS = 6;
+const LONE_CALL = /^\{\{-?\s*config\s*\((?:[^'"}]|\}(?!\})|'[^'\\]*'|"[^"\\]*")*\}\}/;
 
 /** The arguments of a node's own `config()` calls, found by running as little of it as will do. */
 export function inlineConfigs(host: DbtHost, root: string, entry: NodeEntry): readonly JsonObject[] {
-  const template = configTemplate(host, root, entry);
-  if (!template) return [];
-  const context = new NodeContext(host, root, entry, 'parse');
-  render(template, context.options);
-  return context.configCalls;
+  const text = host.readText(entry.file) ?? '';
+  const run = (template: Template): readonly JsonObject[] => runParsePass(host, root, entry, template).configCalls;
+  if (entry.language === 'python') {
+    return run(
+      parseTemplate(
+        pythonCalls(text, 'config')
+          .map(({ call }) => `{{ ${call} }}`)
+          .join(''),
+      ),
+    );
+  }
+  if (entry.kind !== 'snapshot' && !configuringMacros(host, root).some((name) => text.includes(name))) {
+    const calls = text.match(CONFIG_CALL)?.length ?? 0;
+    if (calls === 0) return [];
+    const opening = calls === 1 ? LONE_CALL.exec(text.slice(firstTag(text)))?.[0] : undefined;
+    const shared = opening && openingConfig(host, root, `${entry.package}.${opening}`);
+    if (shared) return shared;
+  }
+  return run(nodeTemplate(host, entry));
 }
 
 /** A node's SQL: its whole file, or its snapshot block. */
@@ -26,26 +40,31 @@ export function snapshotBlock(host: DbtHost, { file, kind, name }: NodeEntry): B
   return parseTemplate(host.readText(file) ?? '').blocks.find((block) => block.kind === kind && block.name === name);
 }
 
-function configTemplate(host: DbtHost, root: string, entry: NodeEntry): Template | undefined {
-  const text = host.readText(entry.file) ?? '';
-  if (entry.language === 'python') {
-    return parseTemplate(
-      pythonCalls(text, 'config')
-        .map(({ call }) => `{{ ${call} }}`)
-        .join(''),
-    );
-  }
-  if (entry.kind === 'snapshot' || configuringMacros(host, root).some((name) => text.includes(name))) {
-    return nodeTemplate(host, entry);
-  }
-  let end = [...text.matchAll(CONFIG_CALL)].at(-1)?.index;
-  if (end === undefined) return undefined;
-  // The text after the last call cannot matter. A cut inside a string or a block shows as a syntax error.
-  for (let cut = 0; cut < MAX_CUTS; cut++) {
-    end = text.indexOf('}}', end + 1);
-    if (end < 0) break;
-    const opening = parseTemplate(text.slice(0, end + 2));
-    if (opening.problems.length === 0) return opening;
-  }
-  return nodeTemplate(host, entry);
+/** Where the first tag that is not a comment starts. */
+function firstTag(text: string): number {
+  for (const { index, 0: found } of text.matchAll(/\{#[^]*?(#\}|$)|\{[{%]/g)) if (found[1] !== '#') return index;
+  return text.length;
+}
+
+/** Most models open with a `config()` that many others share. It gives `undefined` when the node itself matters. */
+const openingConfig = dataQuery('openingConfig', (host, root, key) => {
+  const [packageName, call] = splitKey(key);
+  const anyNode: NodeEntry = {
+    id: '',
+    kind: 'model',
+    name: '',
+    package: packageName,
+    file: '',
+    packagePath: '',
+    language: 'sql',
+    fqn: [],
+  };
+  const context = runParsePass(host, root, anyNode, parseTemplate(call));
+  return context.askedAboutNode ? undefined : context.configCalls;
+});
+
+function runParsePass(host: DbtHost, root: string, entry: NodeEntry, template: Template): NodeContext {
+  const context = new NodeContext(host, root, entry, 'parse');
+  render(template, context.options);
+  return context;
 }

@@ -1,4 +1,4 @@
-import { evaluateName, propertyGlobals } from '../context/base';
+import { evaluateName, propertyEvaluator } from '../context/evaluate';
 import { dataQuery } from '../host';
 import { asList, asObject, asText } from '../json';
 import { projectFileAt } from '../project/files';
@@ -28,10 +28,10 @@ export const yamlOutline = dataQuery('yamlOutline', (host, root, path) => {
   const file = projectFileAt(host, root, path);
   if (!file) return { records, patches };
   const { content } = yamlFile(host, root, path);
-  const globals = propertyGlobals(host, root, file.package);
+  const evaluator = propertyEvaluator(host, root, file.package);
   const named = (list: Json | undefined, at: YamlPath): { name: string; value: JsonObject; at: YamlPath }[] =>
     asList(list).flatMap((item, index) => {
-      const name = evaluateName(asObject(item).name, globals);
+      const name = evaluateName(asObject(item).name, evaluator);
       return name === undefined ? [] : { name, value: asObject(item), at: [...at, index] };
     });
   const section = (kind: NodeKind): ReturnType<typeof named> => named(content[SECTIONS[kind]], [SECTIONS[kind]]);
@@ -39,7 +39,17 @@ export const yamlOutline = dataQuery('yamlOutline', (host, root, path) => {
     const names = sourceName === undefined ? [name] : [sourceName, name];
     const id = [kind, file.package, ...names].join('.');
     const fqn = [file.package, ...foldersOf(file.relative), ...names];
-    const entry = { id, kind, name, package: file.package, file: path, language: 'yaml', fqn, sourceName } as const;
+    const entry = {
+      id,
+      kind,
+      name,
+      package: file.package,
+      file: path,
+      packagePath: file.packagePath,
+      language: 'yaml',
+      fqn,
+      sourceName,
+    } as const;
     records.push({ entry, properties: { file: path, at } });
   };
 

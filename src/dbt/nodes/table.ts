@@ -128,6 +128,7 @@ function fileRecord(kind: NodeKind, stem: string, file: ProjectFile, patch: Plac
     name,
     package: file.package,
     file: file.path,
+    packagePath: file.packagePath,
     language,
     fqn: [file.package, ...folders, ...(kind === 'snapshot' ? [stemOf(file.path)] : []), ...names],
     ...(versioned && { version: versioned.version, latest: versioned.latest }),

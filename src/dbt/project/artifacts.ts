@@ -1,4 +1,4 @@
-import { evaluateJson, startupGlobals } from '../context/base';
+import { evaluateJson, startupEvaluator } from '../context/evaluate';
 import { dataQuery, objectQuery } from '../host';
 import { asObject, asText, EMPTY, own } from '../json';
 import { joinPath } from '../paths';
@@ -11,7 +11,7 @@ export interface CatalogEntry {
 }
 
 export const targetFolder = dataQuery('targetFolder', (host, root) => {
-  const configured = asText(evaluateJson(projectFile(host, root)['target-path'], startupGlobals(host, root)));
+  const configured = asText(evaluateJson(projectFile(host, root)['target-path'], startupEvaluator(host, root)));
   return joinPath(root, host.env('DBT_TARGET_PATH') ?? configured ?? 'target');
 });
 

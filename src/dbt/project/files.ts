@@ -11,6 +11,7 @@ export interface ProjectFile {
   readonly role: FileRole;
   /** Below the folder that gives it its role. */
   readonly relative: string;
+  readonly packagePath: string;
 }
 
 /** Every file that dbt would read, the root project's first. */
@@ -22,8 +23,9 @@ export const projectFiles = objectQuery('files', (host, root): ReadonlyMap<strin
       for (const path of host.listFiles(folder)) {
         const relative = pathBelow(folder, path) ?? '';
         const role = roleOf(folderRole, relative);
-        if (role && !files.has(path) && !isIgnored(path))
-          files.set(path, { path, package: owner.name, role, relative });
+        if (!role || files.has(path)) continue;
+        const packagePath = pathBelow(owner.folder, path) ?? path;
+        if (!isIgnored(packagePath)) files.set(path, { path, package: owner.name, role, relative, packagePath });
       }
     }
   }
@@ -53,5 +55,5 @@ function ignoreRules(host: DbtHost, { folder }: Package): (path: string) => bool
   const text = host.readText(joinPath(folder, '.dbtignore'));
   if (text === undefined) return () => false;
   const rules = ignore({ allowRelativePaths: true }).add(text);
-  return (path) => rules.ignores(pathBelow(folder, path) ?? '.');
+  return (path) => rules.ignores(path);
 }

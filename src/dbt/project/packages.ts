@@ -1,4 +1,4 @@
-import { evaluateJson, startupGlobals } from '../context/base';
+import { evaluateJson, startupEvaluator } from '../context/evaluate';
 import { dataQuery, type DbtHost } from '../host';
 import { asList, asObject, asText, asTexts } from '../json';
 import { joinPath, pathBelow } from '../paths';
@@ -102,7 +102,7 @@ export const upstreamProjects = dataQuery('upstreamProjects', (host, root) =>
 
 export const installFolder = dataQuery('installFolder', (host, root) => {
   const { 'packages-install-path': current, 'modules-path': old } = projectFile(host, root);
-  return joinPath(root, asText(evaluateJson(current ?? old, startupGlobals(host, root))) ?? 'dbt_packages');
+  return joinPath(root, asText(evaluateJson(current ?? old, startupEvaluator(host, root))) ?? 'dbt_packages');
 });
 
 const installedFolders = dataQuery('installedFolders', (host, root) => {
@@ -129,10 +129,10 @@ function dependencyOf(entry: JsonObject): Dependency {
 
 function readPackage(host: DbtHost, root: string, folder: string): Package {
   const file = projectFile(host, root, folder);
-  const globals = startupGlobals(host, root);
+  const evaluator = startupEvaluator(host, root);
   const paths = PATH_KEYS.flatMap(([role, key, fallback, oldKey]) => {
     const listed = file[key] ?? (oldKey ? file[oldKey] : undefined) ?? fallback;
-    return asTexts(evaluateJson(listed, globals)).map((path) => ({ role, folder: joinPath(folder, path) }));
+    return asTexts(evaluateJson(listed, evaluator)).map((path) => ({ role, folder: joinPath(folder, path) }));
   });
-  return { name: asText(evaluateJson(file.name, globals)) ?? 'project', folder, paths };
+  return { name: asText(evaluateJson(file.name, evaluator)) ?? 'project', folder, paths };
 }

@@ -1,6 +1,6 @@
 import type { DialectName } from '../../dialect/dialect';
 import { findDialect } from '../../dialect/dialects';
-import { evaluateName, startupGlobals } from '../context/base';
+import { evaluateName, startupEvaluator } from '../context/evaluate';
 import { dataQuery, type DbtHost } from '../host';
 import { asObject, asText, isObject, own } from '../json';
 import { joinPath } from '../paths';
@@ -28,8 +28,8 @@ const TELLTALE_CONFIGS: readonly (readonly [string, RegExp])[] = [
 
 /** Only the type, database and schema leave this function; the rest of profiles.yml is never evaluated or kept. */
 export const profileOf = dataQuery('profile', (host, root): Profile => {
-  const globals = startupGlobals(host, root);
-  const field = (value: Json | undefined): string | undefined => evaluateName(value, globals);
+  const evaluator = startupEvaluator(host, root);
+  const field = (value: Json | undefined): string | undefined => evaluateName(value, evaluator);
   const name = field(projectFile(host, root).profile) ?? 'default';
   const profile = findProfile(host, root, name);
   const outputs = asObject(profile?.outputs);

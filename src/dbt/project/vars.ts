@@ -1,4 +1,4 @@
-import { dataQuery, type DbtHost } from '../host';
+import { dataQuery, splitKey, type DbtHost } from '../host';
 import { asObject, isObject, own } from '../json';
 import type { Json, JsonObject } from '../types';
 import { readYaml } from '../yaml/read';
@@ -24,8 +24,7 @@ export function packageVar(host: DbtHost, root: string, packageName: string, nam
 }
 
 const scopedVar = dataQuery('var', (host, root, key) => {
-  const packageName = key.slice(0, key.indexOf('.'));
-  const name = key.slice(packageName.length + 1);
+  const [packageName, name] = splitKey(key);
   const supplied = suppliedVar(host, root, name);
   if (supplied !== undefined) return supplied;
   for (const folder of [root, packageNamed(host, root, packageName)?.folder ?? root]) {

@@ -1,65 +1,51 @@
-import { EVENT_ID, getScalarValue, type Event } from 'js-yaml';
 import type { Span } from '../../text/span';
-import { objectQuery, type DbtHost } from '../host';
-import { readEvents } from './events';
-import type { YamlPath } from './read';
+import type { DbtHost } from '../host';
+import type { Places } from './builder';
+import { yamlFile, type YamlPath } from './read';
 
-interface Place {
-  /** A scalar's text, without quotes. A collection has that of its key, or of its first entry. */
-  readonly span: Span;
-  readonly children?: ReadonlyMap<string | number, Place>;
-}
-
-const NOWHERE: Place = { span: { start: 0, end: 0 } };
-
-/** Where a value is written, or else the nearest one around it. Positions are worked out only when asked for. */
+/**
+ * Where a value is written, without its quotes, or else the nearest one around it. A collection is found at its key,
+ * or at its first entry.
+ */
 export function yamlSpan(host: DbtHost, root: string, file: string, path: YamlPath): Span {
-  let place = yamlPlaces(host, root, file);
+  const { text, places } = yamlFile(host, root, file);
+  const { starts, ends, aliases } = places;
+  let index = 0;
+  let key: number | undefined;
   for (const step of path) {
-    const child = place.children?.get(step);
-    if (child) place = child;
+    const found = typeof step === 'string' ? keyIn(places, text, index, step) : itemIn(places, index, step);
+    if (found === undefined && step !== 0) break;
     // A single value may stand for a list of one.
-    else if (step !== 0) break;
+    if (found === undefined) continue;
+    key = typeof step === 'string' ? found : undefined;
+    index = key === undefined ? found : found + 1;
+    index = aliases.get(index) ?? index;
   }
-  return place.span;
+  if (starts[index] === -1) index = key ?? index;
+  while (starts[index] === -1) index++;
+  return { start: starts[index] ?? 0, end: ends[index] ?? 0 };
 }
 
-const yamlPlaces = objectQuery('yamlPlaces', (host, _root, file): Place => {
-  const { text, events, toOriginal } = readEvents(host.readText(file) ?? '');
-  const anchors = new Map<string, Place>();
-  let next = 1;
+function itemIn({ nexts, mappings }: Places, list: number, position: number): number | undefined {
+  const end = mappings.has(list) ? 0 : (nexts[list] ?? 0);
+  let index = list + 1;
+  for (let skipped = 0; skipped < position && index < end; skipped++) index = nexts[index] ?? end;
+  return index < end ? index : undefined;
+}
 
-  const read = (key?: Place): Place => {
-    const event: Event | undefined = events[next++];
-    if (!event || event.type === EVENT_ID.POP || event.type === EVENT_ID.DOCUMENT) return NOWHERE;
-    if (event.type === EVENT_ID.ALIAS) return anchors.get(text.slice(event.anchorStart, event.anchorEnd)) ?? NOWHERE;
-    let place = key ?? NOWHERE;
-    if (event.type !== EVENT_ID.SCALAR) place = readCollection(event.type === EVENT_ID.MAPPING, key);
-    else if (event.valueStart >= 0)
-      place = { span: { start: toOriginal(event.valueStart), end: toOriginal(event.valueEnd) } };
-    if (event.anchorStart >= 0) anchors.set(text.slice(event.anchorStart, event.anchorEnd), place);
-    return place;
-  };
-  const readCollection = (keyed: boolean, key: Place | undefined): Place => {
-    const children = new Map<string | number, Place>();
-    let span = key?.span;
-    for (let event = events[next]; event && event.type !== EVENT_ID.POP; event = events[next]) {
-      const first = read();
-      span ??= first.span;
-      const name = keyed && event.type === EVENT_ID.SCALAR ? getScalarValue(text, event) : children.size;
-      const child = keyed ? read(first) : first;
-      if (name === '<<') mergeInto(children, child);
-      else children.set(name, child);
-    }
-    next++;
-    return { span: span ?? NOWHERE.span, children };
-  };
-  return read();
-});
-
-function mergeInto(children: Map<string | number, Place>, base: Place): void {
-  for (const [name, place] of base.children ?? []) {
-    if (typeof name === 'number') mergeInto(children, place);
-    else if (!children.has(name)) children.set(name, place);
+function keyIn(places: Places, text: string, holder: number, name: string): number | undefined {
+  const { starts, ends, nexts, mappings, aliases } = places;
+  const index = aliases.get(holder) ?? holder;
+  const end = nexts[index] ?? 0;
+  const keyed = mappings.has(index);
+  let found: number | undefined;
+  for (let key = index + 1; key < end; key = nexts[keyed ? (nexts[key] ?? end) : key] ?? end) {
+    const start = starts[key] ?? 0;
+    const size = (ends[key] ?? 0) - start;
+    // Only a merge holds a list of mappings where a mapping is expected.
+    if (!keyed) found ??= aliases.has(key) ? keyIn(places, text, key, name) : undefined;
+    else if (size === name.length && text.startsWith(name, start)) found = key;
+    else if (size === 2 && text.startsWith('<<', start)) found ??= keyIn(places, text, key + 1, name);
   }
+  return found;
 }
