@@ -1,4 +1,4 @@
-import type { AssetFacts, AssetId } from './asset';
+import type { AssetFacts, AssetId, AssetTag } from './asset';
 import type { Evidence } from './evidence';
 import type { Role } from './role';
 
@@ -43,7 +43,7 @@ export interface Flow {
   readonly target: AssetId;
   /**
    * `create`, `insert`, `update`, `delete`, `merge`, `copy`, `truncate`, `alter` or `drop`; `select` for a consumer;
-   * `call` for the caller of a routine; `dependency`, `write` or `read` from a warehouse.
+   * `call` for the caller of a routine; `routine` for what a routine's body reads; `dependency`, `write` or `read` from a warehouse.
    */
   readonly operation: string;
   readonly columns: readonly FlowColumn[];
@@ -54,10 +54,21 @@ export interface Flow {
   /** Why its columns or sources are uncertain. Empty when they are certain. */
   readonly incomplete: readonly string[];
   readonly evidence: Evidence;
+  /** A later migration, or the code, has replaced what this describes. It stays as evidence, and no walk follows it. */
+  readonly outranked?: boolean;
+}
+
+/** Tags on a database, or on a schema. */
+export interface ContainerFacts {
+  readonly database?: string;
+  readonly schema?: string;
+  readonly tags: readonly AssetTag[];
+  readonly evidence: Evidence;
 }
 
 /** What one file, snapshot, import or declaration adds to the graph. */
 export interface Contribution {
   readonly assets: readonly AssetFacts[];
   readonly flows: readonly Flow[];
+  readonly containers?: readonly ContainerFacts[];
 }

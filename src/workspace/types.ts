@@ -93,7 +93,9 @@ export interface FileSummary extends Contribution {
   readonly kind: FileKind;
   readonly dialect: DialectName;
   readonly flows: readonly StatementSummary[];
-  /** Faults are not among them. */
+  /** The files whose definitions it reads. */
+  readonly upstreamFiles: readonly string[];
+  /** Faults are not among them, except that a missing ref is both. */
   readonly problems: readonly FileProblem[];
   readonly faults: readonly FileFault[];
   /** A hash of the SQL that was analysed, which a macro or var can change while the file does not. */
@@ -120,6 +122,12 @@ export interface FileFault {
   readonly name?: string;
   /** The assets in which the name was sought, or whose columns were counted. */
   readonly assets: readonly AssetId[];
+  /** It rests on a guess at which table was meant, or at when a script runs. Alone, it is no reason for an error. */
+  readonly guessed?: boolean;
+}
+
+export interface WorkspaceProblem extends FileProblem {
+  readonly file: string;
 }
 
 export interface IndexProgress {

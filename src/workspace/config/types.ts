@@ -1,0 +1,35 @@
+import type { DialectName } from '../../dialect/dialect';
+import type { Problem } from '../../text/problem';
+import type { Span } from '../../text/span';
+
+export const CONFIG_VERSION = 1;
+export const CONFIG_FILES = ['headwater.yml', 'headwater.yaml'] as const;
+
+export interface FolderConfig {
+  readonly dialect?: DialectName;
+  readonly defaultDatabase?: string;
+  readonly defaultSchema?: string;
+  readonly migrations?: boolean;
+}
+
+export interface NameRule {
+  readonly from: string;
+  readonly to: string;
+}
+
+/** The valid part of headwater.yml. To add a section, add it here and to media/headwater.schema.json. */
+export interface Config extends Omit<FolderConfig, 'migrations'> {
+  readonly version?: typeof CONFIG_VERSION;
+  readonly schemaFile?: string;
+  readonly include?: readonly string[];
+  readonly exclude?: readonly string[];
+  readonly folders?: Readonly<Record<string, FolderConfig>>;
+  readonly production?: { readonly target?: string; readonly names?: readonly NameRule[] };
+}
+
+export interface ConfigReading {
+  readonly config: Config;
+  readonly problems: readonly Problem[];
+  /** Where each list, map and list item of `config` was written. */
+  readonly spans: WeakMap<object, Span>;
+}

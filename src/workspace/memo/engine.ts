@@ -1,0 +1,306 @@
+import { Cell, type Edge, type Query, type Visit } from './cell';
+import { deepEqual } from './equal';
+
+/** What a cell gets from another in its own cycle, whichever of them was asked for first. */
+export const IN_CYCLE = Symbol('in cycle');
+
+/** How many chained queries may share the call stack. */
+const MAX_NESTING = 16;
+const CHANGED = Symbol('changed');
+const UNWIND = new Error('The call stack is being unwound, and this query will run again.');
+
+/** What a query threw, kept as its result so that its reads are remembered. */
+class Failure {
+  constructor(readonly error: unknown) {}
+}
+
+/**
+ * Remembers queries and what they read. A change marks its readers stale; a stale cell runs again only when it is asked
+ * for and one of its reads now gives another value. The same check lets it take over a result from another engine.
+ */
+export class Engine<Context> {
+  private readonly cells = new Map<Query<Context, unknown>, Map<string, Cell<Context>>>();
+  /** The cells being evaluated, innermost last. It outlives the call stack. */
+  private readonly active: Cell<Context>[] = [];
+  /** Tarjan's stack: the active cells, and finished ones whose cycle is not yet closed. */
+  private readonly open: Cell<Context>[] = [];
+  private readonly orphans: Cell<Context>[] = [];
+  private running = false;
+  private unwinding = false;
+  private nesting = 0;
+  private readList = 0;
+  private readLists = 0;
+  private shouldPause: (() => boolean) | undefined;
+  private replayedCycle: object | undefined;
+
+  constructor(
+    private readonly context: Context,
+    private readonly onStale: (query: Query<Context, unknown>, key: string) => void,
+    private readonly lender?: Engine<Context>,
+  ) {}
+
+  get<Value>(query: Query<Context, Value>, key = ''): Value {
+    const cell = this.cellOf(query, key);
+    this.pull(cell);
+    if (cell.visit && !cell.visit.finished) throw new Error(`The query for "${key}" depends on itself.`);
+    this.record(cell, undefined, cell.value);
+    return unwrap(cell.value) as Value;
+  }
+
+  /** One piece of a result; see `Query.part`. */
+  part<Value>(query: Query<Context, Value>, key: string, name: string): unknown {
+    const cell = this.cellOf(query, key);
+    this.pull(cell);
+    const inCycle = this.running ? cell.visit !== undefined : cell.cycle && cell.cycle === this.replayedCycle;
+    const seen = inCycle ? IN_CYCLE : pieceOf(cell, name);
+    this.record(cell, name, seen);
+    return unwrap(seen);
+  }
+
+  /** Works towards a result until told to pause. The next call goes on from there, unless something came between. */
+  advance(query: Query<Context, unknown>, key: string, shouldPause: () => boolean): boolean {
+    const cell = this.cellOf(query, key);
+    if (cell.state === 'fresh') return true;
+    if (this.active[0] !== cell) this.restartFrom(cell);
+    this.drive(shouldPause);
+    return this.active.length === 0;
+  }
+
+  /** Runs `work` outside the engine, seeing what the query saw. */
+  replay<Result>(query: Query<Context, unknown>, key: string, work: () => Result): Result {
+    this.get(query, key);
+    this.replayedCycle = this.cellOf(query, key).cycle;
+    try {
+      return work();
+    } finally {
+      this.replayedCycle = undefined;
+    }
+  }
+
+  invalidate(query: Query<Context, unknown>, key = ''): void {
+    const changed = this.cells.get(query)?.get(key);
+    if (!changed) return;
+    this.abandon();
+    changed.state = 'dirty';
+    const pending = [changed];
+    for (let cell = pending.pop(); cell; cell = pending.pop()) {
+      if (cell.query.watched) this.onStale(cell.query, cell.key);
+      for (let edge = cell.firstReader; edge; edge = edge.next) {
+        if (edge.reader.state !== 'fresh') continue;
+        edge.reader.state = 'stale';
+        pending.push(edge.reader);
+      }
+    }
+  }
+
+  /** Drops a watched result that nothing reads, and all that only it needed. */
+  forget(query: Query<Context, unknown>, key: string): void {
+    const cell = this.cells.get(query)?.get(key);
+    if (!cell || cell.firstReader) return;
+    this.abandon();
+    this.remove(cell);
+    this.sweep();
+  }
+
+  private cellOf(query: Query<Context, unknown>, key: string): Cell<Context> {
+    let table = this.cells.get(query);
+    if (!table) this.cells.set(query, (table = new Map<string, Cell<Context>>()));
+    let cell = table.get(key);
+    if (!cell) table.set(key, (cell = new Cell(query, key)));
+    return cell;
+  }
+
+  /** Brings a cell up to date, or finds that it is in a cycle with the cell that asks. */
+  private pull(cell: Cell<Context>): void {
+    if (this.unwinding) throw UNWIND;
+    if (cell.state === 'fresh') return;
+    if (!this.running) {
+      this.restartFrom(cell);
+      this.drive(undefined);
+      return;
+    }
+    const asker = this.active.at(-1)?.visit;
+    if (!cell.visit) {
+      this.enter(cell);
+      if (cell.query.chained && (this.nesting >= MAX_NESTING || this.shouldPause?.())) {
+        this.unwinding = true;
+        throw UNWIND;
+      }
+      this.evaluate(cell);
+    }
+    if (asker && cell.visit) {
+      asker.low = Math.min(asker.low, cell.visit.low);
+      asker.inCycle = true;
+    }
+  }
+
+  private restartFrom(cell: Cell<Context>): void {
+    this.abandon();
+    this.enter(cell);
+  }
+
+  /** Evaluates the active cells from the innermost out. One that was unwound starts again, and finds its reads ready. */
+  private drive(shouldPause: (() => boolean) | undefined): void {
+    this.running = true;
+    this.shouldPause = shouldPause;
+    try {
+      for (let cell = this.active.at(-1); cell; cell = this.active.at(-1)) {
+        this.nesting = 0;
+        try {
+          this.evaluate(cell);
+        } catch (error) {
+          if (!this.unwinding) throw error;
+          this.unwinding = false;
+        }
+        if (this.active.length > 0 && shouldPause?.()) return;
+      }
+      this.sweep();
+    } finally {
+      this.running = false;
+    }
+  }
+
+  private enter(cell: Cell<Context>): void {
+    const index = this.open.length;
+    cell.visit = { index, low: index, inCycle: false, finished: false, reads: [] };
+    this.open.push(cell);
+    this.active.push(cell);
+  }
+
+  private evaluate(cell: Cell<Context>): void {
+    const { visit, query } = cell;
+    if (!visit) return;
+    const outerList = this.readList;
+    if (query.chained) this.nesting++;
+    if (cell.state === 'dirty' || cell.cycle || !this.stillHolds(cell)) {
+      const value = this.borrow(cell, visit) ?? this.compute(cell, visit);
+      if (!isSame(query, cell.value, value.result)) cell.value = value.result;
+      cell.setEdges(visit.reads, this.orphans);
+    }
+    if (query.chained) this.nesting--;
+    this.readList = outerList;
+    this.leave(visit);
+  }
+
+  private stillHolds(cell: Cell<Context>): boolean {
+    for (const edge of cell.edges) {
+      const current = this.reread(edge.source, edge);
+      if (current === CHANGED) return false;
+      // An equal copy of a piece would otherwise keep the old one alive.
+      edge.seen = current;
+    }
+    return true;
+  }
+
+  /** Makes a past read again. Gives `CHANGED` unless it has the same result. */
+  private reread(source: Cell<Context>, { part, seen }: Edge<Context>): unknown {
+    this.pull(source);
+    if (source.visit) return CHANGED;
+    if (part === undefined) return isSame(source.query, seen, source.value) ? source.value : CHANGED;
+    const piece = pieceOf(source, part);
+    return deepEqual(seen, piece) ? piece : CHANGED;
+  }
+
+  private borrow(cell: Cell<Context>, visit: Visit<Context>): { result: unknown } | undefined {
+    const theirs = this.lender?.cells.get(cell.query)?.get(cell.key);
+    if (!theirs || cell.query.input || theirs.state === 'dirty' || theirs.cycle || theirs.visit) return undefined;
+    this.startReads(visit);
+    for (const edge of theirs.edges) {
+      const source = this.cellOf(edge.source.query, edge.source.key);
+      const current = this.reread(source, edge);
+      if (current === CHANGED) return undefined;
+      this.record(source, edge.part, current);
+    }
+    return { result: theirs.value };
+  }
+
+  private compute(cell: Cell<Context>, visit: Visit<Context>): { result: unknown } {
+    this.startReads(visit);
+    let result: unknown;
+    try {
+      result = cell.query.compute(this.context, cell.key);
+    } catch (error) {
+      result = new Failure(error);
+    }
+    // Checked here, since a query may have caught the signal and gone on.
+    if (this.unwinding) throw UNWIND;
+    // The call stack overflowed inside the engine, which left cells half evaluated.
+    if (this.active.at(-1) !== cell) this.dropAbove(cell);
+    return { result };
+  }
+
+  private dropAbove(cell: Cell<Context>): void {
+    const [first] = this.active.splice(this.active.lastIndexOf(cell) + 1);
+    if (first?.visit) reset(this.open.splice(first.visit.index));
+  }
+
+  private startReads(visit: Visit<Context>): void {
+    visit.reads = [];
+    this.readList = ++this.readLists;
+  }
+
+  private record(source: Cell<Context>, part: string | undefined, seen: unknown): void {
+    const reader = this.running ? this.active.at(-1) : undefined;
+    if (!reader) return;
+    if (part === undefined) {
+      if (source.lastReadIn === this.readList) return;
+      source.lastReadIn = this.readList;
+    }
+    reader.visit?.reads.push({ source, reader, part, seen, previous: undefined, next: undefined });
+  }
+
+  private leave(visit: Visit<Context>): void {
+    this.active.pop();
+    visit.finished = true;
+    if (visit.low < visit.index) return;
+    const cycle = visit.inCycle || this.open.length > visit.index + 1 ? {} : undefined;
+    while (this.open.length > visit.index) {
+      const member = this.open.pop();
+      if (!member) break;
+      member.state = 'fresh';
+      member.visit = undefined;
+      member.cycle = cycle;
+    }
+  }
+
+  /** Gives up work that was paused. */
+  private abandon(): void {
+    if (this.open.length === 0) return;
+    this.active.length = 0;
+    reset(this.open.splice(0));
+  }
+
+  private sweep(): void {
+    for (let cell = this.orphans.pop(); cell; cell = this.orphans.pop()) {
+      if (!cell.firstReader && !cell.query.watched) this.remove(cell);
+    }
+  }
+
+  private remove(cell: Cell<Context>): void {
+    const table = this.cells.get(cell.query);
+    if (table?.get(cell.key) === cell) table.delete(cell.key);
+    cell.setEdges([], this.orphans);
+  }
+}
+
+function reset<Context>(cells: readonly Cell<Context>[]): void {
+  for (const cell of cells) {
+    if (cell.visit?.finished) cell.state = 'dirty';
+    cell.visit = undefined;
+  }
+}
+
+function isSame<Context>(query: Query<Context, unknown>, left: unknown, right: unknown): boolean {
+  if (left === right) return true;
+  if (left === undefined || right === undefined || left instanceof Failure || right instanceof Failure) return false;
+  return query.same?.(left, right) ?? false;
+}
+
+function pieceOf<Context>({ query, value }: Cell<Context>, name: string): unknown {
+  return value instanceof Failure ? value : query.part?.(value, name);
+}
+
+function unwrap(value: unknown): unknown {
+  if (value instanceof Failure) throw value.error;
+  return value;
+}

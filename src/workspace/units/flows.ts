@@ -1,0 +1,236 @@
+import { columnSources, rowSources } from '../../lineage/collapse';
+import type { Column, Fault, Output, Scope, ScriptLineage, Source, StatementLineage, Table } from '../../lineage/types';
+import type { AssetId } from '../../model/asset';
+import type { Evidence } from '../../model/evidence';
+import type { FlowColumn, Hop } from '../../model/flow';
+import { replaceHoles, type Fragment } from '../../text/fragment';
+import { spanContains, type Span } from '../../text/span';
+import { intern } from '../intern';
+import type { FileFault, StatementSummary } from '../types';
+import type { Locator } from './locator';
+import { collectReads, Reads } from './reads';
+import type { Tables } from './tables';
+
+export interface FlowContext {
+  readonly fragment: Fragment;
+  readonly lineage: ScriptLineage;
+  /** For offsets into the fragment. */
+  readonly locator: Locator;
+  readonly tables: Tables;
+  /** What the fragment's bare queries feed. */
+  readonly consumer: AssetId;
+  readonly evidence: Evidence;
+}
+
+export interface FragmentFlows {
+  readonly flows: StatementSummary[];
+  readonly faults: FileFault[];
+}
+
+/** A statement that writes only temporary tables. It lives on in the statements that read them. */
+interface Staged {
+  readonly statement: StatementLineage;
+  readonly reads: Reads;
+  readonly earlier: readonly Staged[];
+  feeds?: AssetId;
+}
+
+export const BROKEN = 'part of its SQL could not be read';
+
+/** Each statement as flows between assets, with temporary tables bridged. */
+export function summarizeFlows(context: FlowContext): FragmentFlows {
+  const { lineage, locator } = context;
+  const result: FragmentFlows = { flows: [], faults: [] };
+  const staged: Staged[] = [];
+  const stagedIn = new Map<Table, Staged[]>();
+  for (const [statement, { reads, temporaries }] of collectReads(lineage, (span) => locator.line(span))) {
+    addDoubts(context, statement, reads);
+    const earlier = [...temporaries].flatMap((table) => stagedIn.get(table) ?? []);
+    const own: Staged = { statement, reads, earlier };
+    for (const { table, replaces } of statement.outputs) {
+      if (table?.temporary) stagedIn.set(table, [...(replaces ? [] : (stagedIn.get(table) ?? [])), own]);
+    }
+    const outputs = statement.outputs.filter(({ table }) => !table?.temporary && !isContainer(table));
+    if (outputs.length > 0) addOutputs(context, own, outputs, result);
+    staged.push(own);
+  }
+  for (const each of staged.toReversed()) {
+    const { statement, reads } = each;
+    if (each.feeds !== undefined || (reads.assets.size === 0 && each.earlier.length === 0)) continue;
+    const owner = ownerOf(context, statement);
+    result.flows.push(flowOf(context, statement.span, owner, 'select', claim(each, owner)));
+  }
+  for (const { statement, feeds } of staged)
+    result.faults.push(...faultsOf(context, statement, feeds ?? ownerOf(context, statement)));
+  result.flows.push(...callsOf(context));
+  return result;
+}
+
+export function isContainer(table: Table | undefined): boolean {
+  return table?.kind === 'schema' || table?.kind === 'database';
+}
+
+export function isBroken({ problems }: ScriptLineage, { span }: StatementLineage): boolean {
+  // A statement that stops short ends just before the text that stopped it.
+  return problems.some(({ code, span: at }) => code !== 'dynamic' && at.start <= span.end + 1 && at.end >= span.start);
+}
+
+function addOutputs(context: FlowContext, own: Staged, outputs: readonly Output[], result: FragmentFlows): void {
+  const { statement } = own;
+  const owner = ownerOf(context, statement);
+  const reads = claim(own, outputs[0]?.table?.asset ?? owner);
+  for (const { operation, table, scope } of outputs) {
+    const columns = scope.columns.map((column) => flowColumn(context, column));
+    const rows = rowSources(scope).map(hopOf);
+    const flow = flowOf(context, statement.span, table?.asset ?? owner, operation, reads);
+    const incomplete = [...new Set([...flow.incomplete, ...doubtsAbout(columns, rows)])];
+    result.flows.push({ ...flow, columns, rowSources: rows, incomplete });
+  }
+  // A routine fails with any statement of its body.
+  if (statement.routine && outputs.some(({ table }) => table)) {
+    result.flows.push(flowOf(context, statement.span, owner, 'routine', reads));
+  }
+}
+
+/** All that a statement reads, itself or through temporary tables. */
+function claim(own: Staged, target: AssetId): Reads {
+  own.feeds ??= target;
+  if (own.earlier.length === 0) return own.reads;
+  const reads = new Reads();
+  const reached = new Set([own]);
+  for (const each of reached) {
+    each.feeds ??= target;
+    reads.add(each.reads);
+    for (const earlier of each.earlier) reached.add(earlier);
+  }
+  return reads;
+}
+
+export function flowOf(
+  { locator, evidence }: Pick<FlowContext, 'locator' | 'evidence'>,
+  span: Span,
+  target: AssetId,
+  operation: string,
+  reads: Reads,
+): StatementSummary {
+  return {
+    target,
+    operation,
+    columns: [],
+    rowSources: [],
+    uses: reads.uses(),
+    upstream: [...reads.assets.values()].filter(({ asset }) => asset !== target),
+    incomplete: [...reads.doubts],
+    evidence: { ...evidence, place: locator.place(span) },
+    span: locator.span(span),
+  };
+}
+
+function ownerOf({ tables, consumer }: FlowContext, { routine }: Pick<StatementLineage, 'routine'>): AssetId {
+  return routine ? tables.routine(routine.name).asset : consumer;
+}
+
+function callsOf(context: FlowContext): StatementSummary[] {
+  return context.lineage.calls.map(({ name, span, routine }) => {
+    const reads = new Reads();
+    reads.addAsset({ asset: context.tables.routine(name).asset, line: context.locator.line(span) });
+    return flowOf(context, span, ownerOf(context, { routine }), 'call', reads);
+  });
+}
+
+function flowColumn({ locator }: FlowContext, column: Column): FlowColumn {
+  const name = column.name === null ? null : intern(replaceHoles(column.name));
+  const sources = columnSources(column).map(hopOf);
+  const line = locator.line(column.nameSpan ?? column.span);
+  return column.incomplete ? { name, sources, line, incomplete: true } : { name, sources, line };
+}
+
+function hopOf({ table, column, role, path, candidates }: Source): Hop {
+  const hop = { asset: table?.asset ?? null, column: intern(column.name ?? ''), role };
+  if (path === undefined && !candidates?.length) return hop;
+  return { ...hop, path: path && intern(path), candidates: candidates?.flatMap(({ asset }) => asset ?? []) };
+}
+
+function addDoubts({ lineage, fragment }: FlowContext, statement: StatementLineage, { doubts }: Reads): void {
+  if (isBroken(lineage, statement)) doubts.add(BROKEN);
+  for (const { gaps, table } of statement.scopes) {
+    for (const { hole, reason } of gaps) doubts.add(intern(fragment.holes[hole ?? -1]?.reason ?? reason));
+    if (table?.dynamic) doubts.add(intern(`the name ${replaceHoles(table.displayName)} is known only at run time`));
+  }
+}
+
+function doubtsAbout(columns: readonly FlowColumn[], rows: readonly Hop[]): string[] {
+  const doubts: string[] = [];
+  const check = ({ asset, column, candidates }: Hop): void => {
+    if (asset !== null) return;
+    doubts.push(
+      intern(candidates?.length ? `${column} could come from more than one table` : `${column} was not found`),
+    );
+  };
+  for (const { name, sources } of columns) {
+    sources.forEach(check);
+    if (name !== '*') continue;
+    const tables = sources.flatMap(({ asset, column }) => (column === '*' && asset ? [asset] : []));
+    doubts.push(
+      intern(
+        tables.length > 0 ? `the columns of ${tables.join(', ')} are not all known` : 'its columns are not all known',
+      ),
+    );
+  }
+  rows.forEach(check);
+  return doubts;
+}
+
+function faultsOf(context: FlowContext, statement: StatementLineage, target: AssetId): FileFault[] {
+  const { lineage, locator, tables } = context;
+  const faults = [...statement.faults, ...droppedReads(context, statement)];
+  if (faults.length === 0 || isBroken(lineage, statement)) return [];
+  return faults.map(({ code, message, span, name, scopes }) => {
+    const assets = assetsUnder(scopes);
+    // An ALTER may already have been applied to the schema that it is checked against.
+    const applied = statement.node.kind === 'alter' && (!tables.reader.position || tables.of(target)?.outside);
+    const guessed = applied || assets.some((asset) => tables.of(asset)?.guessed) || undefined;
+    const place = { span: locator.span(span), line: locator.line(span) };
+    return {
+      code,
+      message: intern(replaceHoles(message)),
+      ...place,
+      target,
+      name: name && intern(name.text),
+      assets,
+      guessed,
+    };
+  });
+}
+
+function droppedReads({ tables, lineage }: FlowContext, statement: StatementLineage): Fault[] {
+  const createsFirst = (table: Table): boolean =>
+    lineage.statements.some(
+      (other) =>
+        (other.span.start < statement.span.start || other.routine || spanContains(other.span, statement.span)) &&
+        other.outputs.some(
+          (output) => output.table === table && ['create', 'alter', 'drop'].includes(output.operation),
+        ),
+    );
+  return statement.scopes.flatMap((scope): Fault[] => {
+    const { table } = scope;
+    const droppedBy = tables.of(table?.asset)?.droppedBy;
+    if (!table || !droppedBy || createsFirst(table)) return [];
+    const message = `${table.displayName} no longer exists: ${droppedBy} drops or renames it.`;
+    return [
+      { code: 'missing-table', message, span: scope.nameSpan ?? scope.span, name: table.name.name, scopes: [scope] },
+    ];
+  });
+}
+
+/** The real tables behind some scopes, through any CTE, subquery or temporary table. */
+function assetsUnder(scopes: readonly Scope[]): AssetId[] {
+  const assets = new Set<AssetId>();
+  const reached = new Set(scopes);
+  for (const { table, inputs, kind } of reached) {
+    if (table?.asset !== undefined) assets.add(table.asset);
+    if (table?.asset !== undefined && kind === 'table') continue;
+    for (const { scope, use } of inputs) if (use !== 'filter' && use !== 'value') reached.add(scope);
+  }
+  return [...assets];
+}

@@ -1,0 +1,240 @@
+import {
+  nodeEntry,
+  nodeIdentity,
+  nodeSpan,
+  renderNode,
+  type AddedColumn,
+  type NodeAddress,
+  type NodeEntry,
+  type NodeReference,
+  type Rendering,
+  type Variant,
+} from '../../dbt';
+import { schemaOf } from '../../lineage/columns';
+import type { ScriptLineage } from '../../lineage/types';
+import { columnKey, type AssetFacts, type AssetId } from '../../model/asset';
+import type { FlowColumn } from '../../model/flow';
+import { tableKey, type Schema } from '../../model/schema';
+import { HOLE_OPEN } from '../../text/fragment';
+import type { Problem } from '../../text/problem';
+import { textOf, type Span } from '../../text/span';
+import { nodeSchema, tableNameOf } from '../dbt/columns';
+import { nodeFacts } from '../dbt/facts';
+import { nodeAsset } from '../dbt/projects';
+import { fileDialect } from '../dialects';
+import { intern } from '../intern';
+import { copySchema, listedSchema } from '../names/convert';
+import type { Reader } from '../names/resolve';
+import { supposed } from '../names/supposition';
+import { readText, type State } from '../state';
+import type { AnalysedFragment, FileFault, FileProblem, StatementSummary } from '../types';
+import { mentionFacts } from './facts';
+import { fingerprintOf } from './fingerprint';
+import { BROKEN, flowOf, summarizeFlows, type FlowContext } from './flows';
+import { Locator } from './locator';
+import { Reads } from './reads';
+import { parsed } from './scripts';
+import { Tables, type BoundTable } from './tables';
+import { EMPTY_RESULT, type Analysed, type UnitResult } from './unit';
+
+const CODE = { origin: 'code' } as const;
+/** Nodes whose query builds something. The others only read. */
+const BUILT: readonly NodeEntry['kind'][] = ['model', 'snapshot'];
+
+interface NodeWork {
+  readonly state: State;
+  readonly entry: NodeEntry;
+  readonly asset: AssetId;
+  readonly span: Span;
+  readonly locator: Locator;
+  readonly reader: Reader;
+  readonly rendering: Rendering;
+  readonly flows: StatementSummary[];
+  readonly faults: FileFault[];
+  readonly problems: FileProblem[];
+  readonly mentions: AssetFacts[];
+  /** Its own columns, once its main query has been traced. */
+  schema?: Schema;
+}
+
+export function nodeFile(state: State, { root, id }: NodeAddress): string {
+  return nodeEntry(state.dbt, root, id)?.file ?? '';
+}
+
+export function analyseNode(state: State, address: NodeAddress, forTrees: boolean): Analysed {
+  const { root, id } = address;
+  const entry = nodeEntry(state.dbt, root, id);
+  if (!entry) return { result: EMPTY_RESULT, fragments: [] };
+  const asset = nodeAsset(state, address);
+  const span = nodeSpan(state.dbt, root, id);
+  const locator = new Locator(entry.file, entry.language === 'csv' ? '' : (readText(state, entry.file) ?? ''));
+  const reader: Reader = { path: entry.file, dialect: fileDialect(state, entry.file), realm: '', kind: 'dbt' };
+  const facts = nodeFacts(state, address, entry, locator.place(span), reader.dialect);
+  if (!nodeIdentity(state.dbt, root, id).enabled && !forTrees)
+    return { result: { ...EMPTY_RESULT, assets: [facts] }, fragments: [] };
+
+  const rendering = renderNode(state.dbt, root, id);
+  const problems = rendering.problems.map((problem) => locator.problem(problem));
+  const work: NodeWork = {
+    state,
+    entry,
+    asset,
+    span,
+    locator,
+    reader,
+    rendering,
+    flows: [],
+    faults: [],
+    problems,
+    mentions: [],
+  };
+  const tables = new Tables(state, reader, true, referencedTables(work));
+  const variants = rendering.variants.toSorted(
+    (left, right) => Number(right.kind === 'full') - Number(left.kind === 'full'),
+  );
+  const fragments = variants.map((variant) => analyseVariant(work, tables, variant));
+  if (['source', 'seed'].includes(entry.kind) || entry.language === 'python')
+    work.schema = nodeSchema(state, address, reader);
+  addReferences(work);
+  return { result: resultOf(work, facts, tables), fragments, node: { address, rendering } };
+}
+
+/** The tables that `ref`, `source` and `this` put into the SQL are those nodes, whatever else has their names. */
+function referencedTables(work: NodeWork): ConstructorParameters<typeof Tables>[3] {
+  const { state, reader, rendering, asset: own } = work;
+  const references = new Map<string, NodeReference>();
+  for (const reference of rendering.references) {
+    if (reference.relation) references.set(tableKey(tableNameOf(reader.dialect, reference.relation)), reference);
+  }
+  return (name): BoundTable | undefined => {
+    const reference = references.get(tableKey(name));
+    if (!reference) return undefined;
+    const { node, kind, names } = reference;
+    const asset = kind === 'this' ? own : node && nodeAsset(state, node);
+    // The table that an earlier run built may have columns that the query no longer gives.
+    if (asset === own)
+      return {
+        asset,
+        file: reader.path,
+        schema: { columns: work.schema?.columns ?? [], open: 'an earlier run built it' },
+      };
+    if (!node || asset === undefined) return { asset: intern(`missing:${names.join('.')}`) };
+    return supposed(state, asset, { asset, file: nodeFile(state, node), schema: nodeSchema(state, node, reader) });
+  };
+}
+
+function analyseVariant(work: NodeWork, tables: Tables, { kind, fragment }: Variant): AnalysedFragment {
+  const { asset, reader, entry, rendering } = work;
+  const source = parsed(fragment, reader.dialect);
+  const lineage = tables.trace(source);
+  const locator = work.locator.within(fragment);
+  const context: FlowContext = { fragment, lineage, locator, tables, consumer: asset, evidence: CODE };
+  const { flows, faults } = summarizeFlows(context);
+  const built = BUILT.includes(entry.kind);
+  for (const flow of flows) {
+    if (flow.target !== asset || flow.operation !== 'select') {
+      if (flow.target === asset && flow.operation === 'alter') work.schema = opened(work.schema, 'a hook alters it');
+      work.flows.push(flow);
+    } else if (kind === 'full' || kind === 'incremental') {
+      const operation = !built ? 'select' : kind === 'full' ? 'create' : 'merge';
+      work.flows.push({
+        ...flow,
+        operation,
+        columns: [...flow.columns, ...addedColumns(rendering.addedColumns, flow)],
+      });
+    } else {
+      work.flows.push({ ...flow, columns: [], rowSources: [], incomplete: [] });
+    }
+  }
+  if (kind === 'full') work.schema = resultSchema(work, lineage);
+  work.faults.push(...faults);
+  // The rendering already has a problem, with a remedy, for each hole.
+  const isHole = ({ code, span }: Problem): boolean =>
+    code === 'dynamic' && textOf(fragment.sql, span).includes(HOLE_OPEN);
+  for (const problem of lineage.problems) if (!isHole(problem)) work.problems.push(locator.problem(problem));
+  work.mentions.push(...mentionFacts(context));
+  return { fragment, dialect: reader.dialect, script: source.script, lineage, asset, variant: kind };
+}
+
+function addedColumns(added: readonly AddedColumn[], { columns }: StatementSummary): FlowColumn[] {
+  return added.map(({ name, from }) => {
+    const keys = from.map(columnKey);
+    const hops = columns
+      .filter((column) => keys.includes(columnKey(column.name ?? '')))
+      .flatMap(({ sources }) => sources);
+    return { name, sources: hops.map((hop) => (hop.role === 'identity' ? { ...hop, role: 'transformation' } : hop)) };
+  });
+}
+
+function resultSchema({ rendering, reader }: NodeWork, lineage: ScriptLineage): Schema {
+  const result = lineage.statements
+    .flatMap(({ outputs }) => outputs)
+    .findLast(({ operation }) => operation === 'select');
+  if (!result) return { columns: [], open: 'its query could not be read' };
+  const own = schemaOf(result.scope);
+  const schema = { ...own, columns: [...own.columns, ...listedSchema(reader.dialect, rendering.addedColumns).columns] };
+  const broken =
+    lineage.problems.some(({ code }) => code !== 'dynamic') || rendering.problems.some(({ code }) => code === 'jinja');
+  return broken ? opened(schema, BROKEN) : schema;
+}
+
+function opened(schema: Schema | undefined, reason: string): Schema {
+  return { columns: schema?.columns ?? [], open: schema?.open ?? reason };
+}
+
+/** A `ref` orders the build and must resolve, even where the SQL does not read it. */
+function addReferences(work: NodeWork): void {
+  const { state, asset, locator, rendering, entry, flows } = work;
+  const known = new Set(
+    flows.flatMap(({ target, upstream }) => (target === asset ? upstream.map((use) => use.asset) : [])),
+  );
+  const reads = new Reads();
+  for (const { kind, node, span, names, failure, columns } of rendering.references) {
+    const line = locator.line(span);
+    const upstream = node && kind !== 'this' ? nodeAsset(state, node) : undefined;
+    if (upstream !== undefined && !known.has(upstream)) reads.addAsset({ asset: upstream, line });
+    if (upstream !== undefined) for (const column of columns ?? []) reads.addColumn({ asset: upstream, column, line });
+    if (failure !== 'missing' && failure !== 'disabled') continue;
+    const name = names.join('.');
+    const message = `${name} ${failure === 'missing' ? 'does not exist' : 'is disabled'}.`;
+    work.faults.push({ code: 'missing-ref', message, span, line, target: asset, name, assets: [] });
+  }
+  if (!rendering.complete && flows.every(({ incomplete }) => incomplete.length === 0)) {
+    reads.doubts.add(
+      intern(rendering.problems[0]?.message ?? 'part of its template depends on what is known only at run time'),
+    );
+  }
+  if (entry.language === 'python') reads.doubts.add('it is a Python model, whose columns are not traced');
+  if (reads.assets.size + reads.columns.size + reads.doubts.size === 0) return;
+  flows.push(flowOf({ locator, evidence: CODE }, work.span, asset, 'dependency', reads));
+}
+
+function resultOf(work: NodeWork, facts: AssetFacts, tables: Tables): UnitResult {
+  const { asset, entry, reader, flows, rendering, state } = work;
+  const holdsData = [...BUILT, 'source', 'seed', 'semantic_model'].includes(entry.kind);
+  const schema = holdsData ? copySchema(work.schema ?? { columns: [], open: 'nothing lists its columns' }) : undefined;
+  const referenced = rendering.references.flatMap(({ node }) => (node ? [nodeFile(state, node)] : []));
+  return {
+    assets: [
+      { ...facts, columns: schema?.columns.filter(({ name }) => name !== ''), open: schema?.open },
+      ...distinct(work.mentions, ({ id }) => id).map(named),
+    ],
+    flows,
+    problems: distinct(work.problems, ({ span, message }) => `${span.start} ${message}`),
+    faults: distinct(work.faults, ({ span, message }) => `${span.start} ${message}`),
+    upstreamFiles: [...new Set([...tables.files(), ...referenced])].filter((file) => file !== entry.file),
+    fingerprint: fingerprintOf(rendering.variants.map(({ fragment }) => fragment.sql)),
+    exports: new Map([[asset, { kind: 'table', schema, dropped: false, dialect: reader.dialect.name }]]),
+  };
+}
+
+/** A ref that does not resolve goes by the name that was asked for, not by the stand-in that the SQL holds. */
+function named(facts: AssetFacts): AssetFacts {
+  return facts.id.startsWith('missing:')
+    ? { ...facts, name: facts.id.slice('missing:'.length), relation: undefined }
+    : facts;
+}
+
+function distinct<Item>(items: readonly Item[], keyOf: (item: Item) => string): Item[] {
+  return [...new Map(items.map((item) => [keyOf(item), item])).values()];
+}
