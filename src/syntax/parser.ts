@@ -4,6 +4,7 @@ import { replaceHoles } from '../text/fragment';
 import type { Problem } from '../text/problem';
 import type { Span } from '../text/span';
 import { FIRST_ON_LINE, OPAQUE, TERMINATOR, type Token } from './tokens/token';
+import type { Location } from './tree';
 
 /** How deeply brackets, subqueries, blocks and changes of operator may nest. */
 export const MAX_DEPTH = 500;
@@ -26,6 +27,8 @@ export class Parser {
   inBody = false;
   /** Holes met between the joins or clauses of the current select. */
   clauseHoles: number[] | undefined = undefined;
+  /** Where the query in hand went with INTO OUTFILE. */
+  outfile: Location | undefined = undefined;
   private lastEnd = 0;
   private lastFailure = -2;
   private readonly last: Token;
@@ -47,6 +50,20 @@ export class Parser {
     const other = new Parser(this.source, this.tokens, this.dialect, []);
     other.skipThrough(index - 1);
     return other;
+  }
+
+  /** A cursor over the tokens from here up to an index, which it takes for the end. */
+  within(end: number): Parser {
+    const { start } = this.tokenAt(Math.max(end, this.index));
+    const shift = (token: Token): Token => ({ ...token, close: token.close < 0 ? -1 : token.close - this.index });
+    const tokens = [
+      ...this.tokens.slice(this.index, Math.max(end, this.index)).map(shift),
+      { ...NO_TOKEN, start, end: start },
+    ];
+    return Object.assign(new Parser(this.source, tokens, this.dialect, this.problems), {
+      depth: this.depth,
+      inBody: true,
+    });
   }
 
   tokenAt(index: number): Token {

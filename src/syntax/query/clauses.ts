@@ -6,6 +6,7 @@ import { bracketList, commaList, optionalItems } from '../lists';
 import { holeIndex, parseIdentifier, parseQualifiedName } from '../names';
 import type { Parser } from '../parser';
 import { atJoin, continueJoins, parseFrom } from '../relation/joins';
+import { parseLocation } from '../relation/location';
 import { CONTEXTUAL, OPAQUE, RESERVED, TERMINATOR } from '../tokens/token';
 import { wordSet } from '../tokens/vocabulary';
 import type { Expression, GroupBy, Select } from '../tree';
@@ -93,10 +94,13 @@ export function parseNamedWindow(p: Parser): NonNullable<Select['windows']>[numb
   return { name, specification: parseWindow(p) };
 }
 
-/** INTO a file is left for the statement, which it turns into a copy. */
 export function parseInto(p: Parser, select: Draft<Select>): boolean {
-  if (p.peek().value === 'outfile' || p.peek().value === 'dumpfile') return false;
   p.next();
+  if (p.peek().kind === 'string' && (p.eat('outfile') || p.eat('dumpfile'))) {
+    p.outfile = parseLocation(p);
+    while (!atClause(p) && !p.atTerminator() && !p.at(')')) p.next();
+    return true;
+  }
   let temporary = false;
   let isTable =
     p.grammar.selectIntoTables && (!p.inBody || p.grammar.batches) && !p.at(':') && !p.token.text.startsWith('@');

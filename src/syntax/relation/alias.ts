@@ -14,7 +14,7 @@ export function parseAlias(p: Parser): Alias | undefined {
     p.next();
     name = p.at('(') ? undefined : parseAliasName(p);
   } else if (atBareAlias(p) && !startsCte(p)) name = takeIdentifier(p);
-  else return undefined;
+  else if (!p.grammar.looseKeywords || p.previous.value !== ')' || !atColumnList(p)) return undefined;
   return { name, columns: atColumnList(p) ? bracketList(p, parseAliasColumn) : undefined, span: p.span(start) };
 }
 

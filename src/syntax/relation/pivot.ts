@@ -33,7 +33,7 @@ function combine(keys: readonly PivotKeys[]): PivotKeys {
 }
 
 function parsePivotKeys(p: Parser, inIsOptional = false): PivotKeys {
-  const on = membersOf(parseOperand(p));
+  const on = inIsOptional ? membersOf(parseOperand(p)) : commaList(p, parseOperand).flatMap(membersOf);
   if (inIsOptional ? !p.eat('in') : !p.expect('in')) return { on };
   if (startsQuery(p)) return { on, valuesQuery: parseBracketedQuery(p) };
   const open = p.token;

@@ -1,16 +1,16 @@
 import { bracketHoldsQuery, isName, startsQuery } from '../boundaries';
 import { parseExpression } from '../expression/expression';
-import { impliedCall, missing } from '../expression/nodes';
-import { bracketed, bracketList, closeBracket, skipGroup } from '../lists';
+import { columnOf, impliedCall, missing } from '../expression/nodes';
+import { bracketed, bracketList, closeBracket, commaList, skipGroup } from '../lists';
 import { atTableName, holeIndex, parseIdentifier, parseQualifiedName, splitName, takeIdentifier } from '../names';
 import type { Parser } from '../parser';
-import { selectAllFrom } from '../query/nodes';
+import { draftSelect, selectAllFrom } from '../query/nodes';
 import { parseBracketedQuery, parseValues } from '../query/query';
 import { parseWrite } from '../query/with';
 import { atDataChange } from '../statement/data-change';
 import { CONTEXTUAL } from '../tokens/token';
 import { wordSet } from '../tokens/vocabulary';
-import type { FunctionRelation, Identifier, Location, Query, Relation, TableRelation } from '../tree';
+import type { FunctionRelation, Identifier, Location, Query, Relation, SelectItem, TableRelation } from '../tree';
 import { atTableHint, parseAlias, parseHiddenAlias } from './alias';
 import { finishFunction, parseFunctionCall, parseFunctionRelation } from './functions';
 import { atJoin, parseFrom } from './joins';
@@ -65,6 +65,9 @@ function parseSource(p: Parser, start: number): Relation {
     case 'only':
       if (next.value === '(') return parseWrappedTable(p, start);
       if (isName(next) && !(next.flags & CONTEXTUAL) && (token.value === 'only' || p.grammar.looseKeywords)) p.next();
+      break;
+    case 'semantic_view':
+      if (next.value === '(') return parseSemanticQuery(p, start);
       break;
     case 'rows':
       if (next.value === 'from' && p.peek(2).value === '(') return parseRowsFrom(p, start);
@@ -159,6 +162,7 @@ function parseTableOf(p: Parser, start: number): Relation {
 
 function parseFile(p: Parser, start: number): Relation {
   const location = parseLocation(p);
+  if (p.atPair('with', '(')) p.skipThrough(p.peek().close);
   if (p.peek(2).value === '=>') skipGroup(p);
   const alias = parseAlias(p);
   if (p.peek(2).value === '=>') skipGroup(p);
@@ -196,4 +200,30 @@ function withIndex(p: Parser, relation: FunctionRelation): Relation {
     ordinality: { defaultName: 'offset', name: parseIdentifier(p) },
     span: p.span(relation.span.start),
   };
+}
+
+/** `SEMANTIC_VIEW(v METRICS a DIMENSIONS b WHERE c)` selects those names from the view. */
+function parseSemanticQuery(p: Parser, start: number): Relation {
+  p.next();
+  const open = p.next();
+  const name = parseQualifiedName(p);
+  const items: SelectItem[] = [];
+  const select = draftSelect(items, { kind: 'table', name, span: p.span(open.end) }, p.span(open.start));
+  while (p.eat('metrics') || p.eat('dimensions') || p.eat('facts')) {
+    for (const item of commaList(p, () => ({
+      expression: parseExpression(p),
+      alias: p.eat('as') ? parseIdentifier(p) : undefined,
+    }))) {
+      const expression = item.expression.kind === 'column' ? columnOf(item.expression.name.slice(-1)) : item.expression;
+      items.push({
+        expression,
+        alias: item.alias,
+        span: { start: expression.span.start, end: (item.alias ?? expression).span.end },
+      });
+    }
+  }
+  if (p.eat('where')) parseExpression(p);
+  closeBracket(p, open);
+  select.span = p.span(open.start);
+  return derived(p, select, false, start);
 }

@@ -1,7 +1,7 @@
-import { atStatementEnd, isName, startsQuery } from '../boundaries';
+import { atStatementEnd, isName, startsCte, startsQuery } from '../boundaries';
 import { missing } from '../expression/nodes';
-import { bracketList, skipOption } from '../lists';
-import { atTableName, parseNameList, parseQualifiedName } from '../names';
+import { bracketList, skipOption, skipToStatementEnd } from '../lists';
+import { atTableName, parseNameList, parseQualifiedName, splitName } from '../names';
 import type { Parser } from '../parser';
 import type { Draft } from '../query/nodes';
 import { parseQuery } from '../query/query';
@@ -13,7 +13,7 @@ import type { Create, ObjectKind, Statement } from '../tree';
 import { noElements, parseComment, parseTableElements, parseTagList, type TableElements } from './columns';
 import { parseInsert } from './insert';
 import { parseChangeFeed } from './merge';
-import { parseOther } from './other';
+import { parseOtherObject, skipOther } from './other';
 import { atRoutine, parseRoutine } from './routine';
 
 const TEMPORARY = wordSet('temp temporary volatile');
@@ -74,8 +74,11 @@ export function parseCreate(p: Parser): Statement {
   if (p.atPair('table', 'function') && isName(p.peek(2))) p.next();
   if (atRoutine(p)) return parseRoutine(p, start);
   if (p.at('flow')) return parseFlow(p, start);
+  if (p.at('synonym')) return parseSynonym(p, start);
+  if (p.eatAll('data', 'metric') || p.eatAll('semantic', 'view'))
+    return p.at('function') ? parseRoutine(p, start) : parseSemanticView(p, start);
   const object = parseObjectKind(p, qualifiers);
-  if (object === undefined) return parseOther(p, start, true);
+  if (object === undefined) return parseOtherObject(p, start);
   const temporary = [...qualifiers].some((word) => TEMPORARY.has(word));
   return parseDefinition(p, { object, temporary, replace }, start);
 }
@@ -94,6 +97,7 @@ export function parseDefinition(
   const elements = noElements();
   const isContainer = header.object === 'schema' || header.object === 'database';
   let hasOptions = false;
+  if (name[0]?.text.startsWith('@') && !p.eat('table')) p.eatAll('as', 'table');
   while (!create.query && !atDefinitionEnd(p, create)) {
     const opensColumns =
       p.at('(') &&
@@ -117,7 +121,12 @@ export function parseDefinition(
 }
 
 function atDefinitionEnd(p: Parser, create: Create): boolean {
-  if (p.at('select') && !create.columns && create.object === 'table') return p.grammar.batches;
+  if (create.name[0]?.text.startsWith('@') && p.previous.value === ')') return true;
+  if (
+    p.grammar.batches &&
+    (create.object === 'view' ? p.previous.value !== ')' && p.at('select') : p.at('with') && startsCte(p, 1))
+  )
+    return create.object !== 'view';
   return atStatementEnd(p);
 }
 
@@ -127,7 +136,8 @@ function addSource(create: Draft<Create>, how: 'clone' | 'like', name: Create['n
 
 /** The query or table that the object takes its columns from. */
 function parseSource(p: Parser, create: Draft<Create>): boolean {
-  const isAs = p.at('as') && p.previous.value !== 'stored' && p.previous.value !== 'defined';
+  const isAs =
+    p.at('as') && p.previous.value !== 'stored' && p.previous.value !== 'defined' && p.previous.value !== 'execute';
   if (p.eatAll('as', 'replica', 'of') || p.eatAll('as', 'clone', 'of') || (atCloneWord(p, create) && p.next())) {
     addSource(create, 'clone', parseQualifiedName(p));
     parseTableModifiers(p);
@@ -144,7 +154,8 @@ function parseSource(p: Parser, create: Draft<Create>): boolean {
     addSource(create, 'clone', parseQualifiedName(p));
   } else if (isAs && !/^(?:node|edge|filetable|execute|permissive)$/.test(p.peek().value) && hasRows(create)) {
     p.next();
-    create.query = parseQuery(p);
+    if (p.atKind('string')) addYamlSource(p, create);
+    else create.query = parseQuery(p);
   } else if (hasRows(create) && atQueryWithoutAs(p)) {
     if (!p.grammar.digitNames && !p.grammar.dollarColumns) p.fail('AS');
     create.query = parseQuery(p);
@@ -212,4 +223,68 @@ function parseFlow(p: Parser, start: number): Statement {
   if (p.eatAll('auto', 'cdc', 'into') || p.eatAll('apply', 'changes', 'into')) return parseChangeFeed(p, start);
   if (p.at('insert')) return { ...parseInsert(p), span: p.span(start) };
   return missing(p, 'INSERT or AUTO CDC');
+}
+
+/** Spark's `CACHE TABLE name AS query` makes a temporary view. */
+export function parseCache(p: Parser): Statement {
+  const { start } = p.next();
+  p.eat('lazy');
+  if (!p.eat('table')) {
+    while (!p.atTerminator()) p.skip();
+    return skipOther(p, start);
+  }
+  const create = parseDefinition(p, { object: 'table', temporary: true, replace: false }, start);
+  return create.query ? create : skipOther(p, start, false, [create.name]);
+}
+
+/** A synonym reads as a view of its table. */
+function parseSynonym(p: Parser, start: number): Create {
+  p.next();
+  const name = parseQualifiedName(p, 'a name');
+  p.expect('for');
+  const from = [{ how: 'clone', name: parseQualifiedName(p) }] as const;
+  return {
+    kind: 'create',
+    object: 'view',
+    name,
+    temporary: false,
+    replace: false,
+    ifNotExists: false,
+    from,
+    span: p.span(start),
+  };
+}
+
+/** Snowflake's semantic view. Its tables are noted, and its metrics are not followed. */
+function parseSemanticView(p: Parser, start: number): Statement {
+  const ifNotExists = p.eatAll('if', 'not', 'exists');
+  const name = parseQualifiedName(p, 'a name');
+  const mentions = !p.eat('tables')
+    ? []
+    : bracketList(p, () => {
+        if (p.peek().value === 'as') p.skipThrough(p.index + 1);
+        const table = parseQualifiedName(p);
+        while (!p.at(',') && !p.at(')') && !p.atTerminator()) p.skip();
+        return table;
+      });
+  skipToStatementEnd(p);
+  return {
+    kind: 'create',
+    object: 'view',
+    name,
+    temporary: false,
+    replace: true,
+    ifNotExists,
+    mentions,
+    span: p.span(start),
+  };
+}
+
+/** A Databricks metric view is YAML, whose `source` is the table that it reads. */
+function addYamlSource(p: Parser, create: Draft<Create>): void {
+  const yaml = p.next();
+  const sources = Array.from(yaml.text.matchAll(/^[ \t-]*source:[ \t]*([\w.`]+)[ \t]*$/gm), (match) =>
+    splitName(p, yaml, match[1]),
+  );
+  if (sources.length > 0) create.mentions = sources;
 }

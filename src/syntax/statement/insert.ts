@@ -11,7 +11,7 @@ import { parseSelect } from '../query/select';
 import { parseFrom } from '../relation/joins';
 import { parseLocation } from '../relation/location';
 import { pathTable } from '../relation/relation';
-import type { Alias, Expression, Identifier, Insert, InsertTarget, Query, Relation, Statement } from '../tree';
+import type { Alias, Block, Expression, Identifier, Insert, InsertTarget, Query, Relation } from '../tree';
 import { parseExecute } from './calls';
 import { parseAssignments, parseReturning, parseVerb, parseWhere } from './data-change';
 
@@ -191,10 +191,16 @@ function parseSharedSelect(p: Parser, from: Relation): Query {
 }
 
 /** Hive's `FROM s INSERT … SELECT … INSERT … SELECT …`. Each insert spans the FROM that it shares. */
-export function parseMultiInsert(p: Parser): Statement {
+export function parseMultiInsert(p: Parser): Block & { readonly body: readonly Insert[] } {
   const { start } = p.next();
   const from = parseFrom(p);
-  const body: Statement[] = [];
+  const body: Insert[] = [];
   while (p.at('insert')) body.push({ ...parseInsert(p, from), span: p.span(start) });
   return { kind: 'block', variables: [], expressions: [], body, conditional: false, span: p.span(start) };
+}
+
+export function atMultiInsert(p: Parser): boolean {
+  const reader = p.fork(p.index);
+  while (!reader.at('insert') && !reader.at('select') && !reader.atTerminator()) reader.skip();
+  return reader.at('insert');
 }

@@ -78,7 +78,7 @@ function scanUntil(s: Scanner, kind: 'string' | 'quoted', quoteAt: number, close
     return s.push(kind, end, text.slice(from, end), '', 0);
   }
   const raw = text.slice(from, at);
-  s.push(kind, at + closer.length, hasEscapes ? unescape(raw, closer, backslashes).text : raw, '', 0);
+  s.push(kind, at + closer.length, hasEscapes ? unescape(raw, closer, backslashes) : raw, '', 0);
 }
 
 /** Whether a quote on a later line looks like the start of its own string, so that the earlier one was left open. */
@@ -87,9 +87,7 @@ function opensAnother(s: Scanner, quoteAt: number): boolean {
   return !AFTER_STRING.test(s.text);
 }
 
-/** The text that a quoted string means. `removed` lists the offsets in it before which one character was dropped. */
-export function unescape(raw: string, quote: string, backslashes: boolean): { text: string; removed: number[] } {
-  const removed: number[] = [];
+function unescape(raw: string, quote: string, backslashes: boolean): string {
   let text = '';
   let copied = 0;
   for (let at = 0; at + 1 < raw.length; at++) {
@@ -99,8 +97,8 @@ export function unescape(raw: string, quote: string, backslashes: boolean): { te
     const meaning = isDoubled ? quote : backslashes && character === '\\' ? ESCAPED[next] : undefined;
     if (meaning === undefined) continue;
     text += raw.slice(copied, at) + meaning;
-    removed.push(text.length);
+
     copied = ++at + 1;
   }
-  return { text: text + raw.slice(copied), removed };
+  return text + raw.slice(copied);
 }
