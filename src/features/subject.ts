@@ -1,5 +1,4 @@
-import { macroCallsInMacros, yamlMentions, type MacroCall, type NodeReference } from '../dbt';
-import { parseTemplate } from '../jinja';
+import { yamlMentions, type MacroCall, type NodeReference } from '../dbt';
 import type { Column, Input, Reference, Scope } from '../lineage/types';
 import type { AssetId } from '../model/asset';
 import type { CursorParams } from '../protocol';
@@ -7,6 +6,7 @@ import { toGenerated, toSource } from '../text/fragment';
 import { spanContains, spanLength, spanTouches, type Span } from '../text/span';
 import type { Context } from './context';
 import { documentOf, type Document, type Unit } from './document';
+import { macroMentions, unreachedRefAt } from './template-calls';
 
 /** What a name means. */
 export type Meaning =
@@ -130,18 +130,9 @@ function callAt(context: Context, document: Document, offset: number): Found | u
         offer(span, node ? { kind: 'asset', asset: node.id } : { kind: 'broken-ref', reference });
     }
   }
+  const unreached = best && best.meaning.kind !== 'macro' ? undefined : unreachedRefAt(context, document, offset);
+  if (unreached) offer(unreached.span, { kind: 'asset', asset: unreached.asset });
   return best;
-}
-
-/** A document's macro calls and, in a file of macros, the names that it defines. */
-export function macroMentions(context: Context, { analysis, path, text }: Document): MacroCall[] {
-  const { nodes, dbtRoot } = analysis;
-  if (nodes.length > 0 || dbtRoot === undefined || !/\.sql$/i.test(path))
-    return nodes.flatMap(({ rendering }) => rendering.macroCalls);
-  const defined = parseTemplate(text)
-    .blocks.filter(({ kind }) => kind === 'macro')
-    .map(({ name, nameSpan: span }) => ({ name, span, definition: { file: path, span } }));
-  return [...defined, ...macroCallsInMacros(context.workspace.dbt, dbtRoot, path)];
 }
 
 /** The `amount` of `{{ cents_to_dollars('amount') }}`, when the macro's output reads a column of that name. */

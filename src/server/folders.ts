@@ -34,17 +34,16 @@ export class Folders {
     return this.opened.length > 0 ? [...this.opened] : [this.loose];
   }
 
-  /** The innermost folder that holds a file. Any other buffer goes to the first, whose tables it can then read. */
+  /** The folder that answers for a file. */
   of(uri: string | undefined): Folder {
-    return (uri === undefined ? undefined : this.holding(uri)[0]) ?? this.opened[0] ?? this.loose;
+    return this.holding(uri ?? '')[0] ?? this.loose;
   }
 
-  /** Innermost first. */
+  /** The folders around a file, innermost first. Any other buffer goes to the first, whose tables it can then read. */
   holding(uri: string): Folder[] {
     const file = filePathOf(uri);
-    return this.opened
-      .filter(({ project }) => file !== undefined && project && isInside(project.root, file))
-      .sort((a, b) => b.uri.length - a.uri.length);
+    const around = this.opened.filter(({ project }) => file !== undefined && project && isInside(project.root, file));
+    return around.length > 0 ? around.sort((a, b) => b.uri.length - a.uri.length) : this.all().slice(0, 1);
   }
 
   /** Makes the folders those given, with their settings. One that is open already keeps its index. */
@@ -68,18 +67,8 @@ export class Folders {
   private open(uri: string, settings: Settings, trusted: boolean): Folder[] {
     const root = filePathOf(uri);
     if (root === undefined) return [];
-    // Opened without the settings that can be refused, so that a wrong one does not cost the whole folder.
-    const project = openProject(root, {
-      ...projectOptions(settings, trusted),
-      schemaFile: undefined,
-      profilesDir: undefined,
-    });
+    const project = openProject(root, projectOptions(settings, trusted));
     const service = serviceOf(project, { background: true, commands: this.commands });
-    try {
-      project.configure(projectOptions(settings, trusted));
-    } catch (error) {
-      this.warn(error instanceof Error ? error.message : String(error));
-    }
     return [{ uri, project, workspace: project.workspace, service, settings }];
   }
 }

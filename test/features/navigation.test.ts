@@ -25,7 +25,11 @@ describe('definition', () => {
   });
 
   test('of a column of a union is in each branch', () => {
-    checkDefinition('with u as (select a as x from t\nunion all select b from s)\nselect $0x from u', 'query.sql:1 x');
+    checkDefinition(
+      'with u as (select a as x from t\nunion all select b from s)\nselect $0x from u',
+      'query.sql:1 x',
+      'query.sql:2 b',
+    );
   });
 
   test('of a CTE and of an alias', () => {
@@ -129,6 +133,7 @@ describe('references', () => {
       'models/c.sql:1 amount',
       'models/c.sql:2 amount',
       'models/schema.yml:4 amount',
+      'models/schema.yml:5 not_null',
     );
   });
 

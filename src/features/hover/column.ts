@@ -30,7 +30,7 @@ const MAX_FORMULA_WIDTH = 100;
 /** What it is, how it is computed, where it comes from and which rows it has, in that order. */
 export function columnHover(context: Context, subject: Subject, story: ColumnStory): (string | undefined)[] {
   const formula = story.hasFormula ? story.steps[0] : undefined;
-  const usage = usageSentence(context.graph(), story.addresses);
+  const usage = usageSentence(context.graph(), story);
   return [
     title(subject, story, formula),
     descriptionOf(story.description),

@@ -3,7 +3,7 @@ import type { Column, Reference, Scope } from '../../lineage/types';
 import type { AssetId } from '../../model/asset';
 import { COMMANDS } from '../../protocol';
 import { scopeName } from '../assets';
-import { groupBy } from '../collections';
+import { groupBy, reach } from '../collections';
 import type { Context } from '../context';
 import { locatePlace, type Unit } from '../document';
 import { bold, code, commandLink, dotted, link, plain } from '../markdown';
@@ -38,13 +38,16 @@ export function scopeHover(
   );
   const columns = table?.schema && scope.kind === 'target' ? table.schema.columns : allColumns(scope);
   return [
-    dotted([name && bold(name), scopeKind(scope), columnCount(columns)]),
+    dotted([name && `${bold(name)}${aliasOf(subject, name)}`, scopeKind(scope), columnCount(columns)]),
     columnList(columns),
     table
       ? undefined
       : section('Reads', inputs.length > 0 ? [shortList([...new Set(inputs)].map(code), MAX_INPUTS)] : []),
     rowsSection(context, subject, rowChoicesOfScopes(context, unit, [scope], 1)),
-    doubtsSection([...unknownColumns(scope.columns), ...gapsOf(unit, scope).map(({ reason }) => reason)]),
+    doubtsSection([
+      ...unknownColumns(context, unit, scope.columns),
+      ...gapsOf(unit, scope).map(({ reason }) => reason),
+    ]),
     footer([asset && reachOf(context, asset.id), lineageLink(context, subject), copyLink(context, subject, scope)]),
   ];
 }
@@ -60,7 +63,7 @@ export function assetHover(context: Context, subject: Subject, id: AssetId): (st
   const columns = asset.open === undefined ? asset.columns : [...asset.columns, { name: '*' }];
   return [
     dotted([
-      link(bold(asset.name), locatePlace(context, asset.place)),
+      link(bold(asset.name), locatePlace(context, asset.place)) + aliasOf(subject, asset.name),
       plain(kind.filter(Boolean).join(' ')),
       columnCount(columns),
     ]),
@@ -95,8 +98,13 @@ export function starHover(
   return [
     dotted([bold('*'), columnCount(columns)]),
     section('From', items.slice(0, MAX_INPUTS), rest),
-    doubtsSection(unknownColumns(columns)),
+    doubtsSection(unknownColumns(context, unit, columns)),
   ];
+}
+
+function aliasOf({ meaning }: Subject, name: string): string {
+  const alias = meaning.kind === 'alias' ? meaning.input.alias?.text : undefined;
+  return alias === undefined || alias === name ? '' : ` as ${bold(alias)}`;
 }
 
 function scopeKind({ table, placement, kind }: Scope): string {
@@ -119,18 +127,17 @@ function columnList(columns: readonly ListedColumn[], limit = MAX_COLUMNS): stri
   return items.length > 0 ? shortList(items, limit) : undefined;
 }
 
-function unknownColumns(columns: readonly Column[]): string[] {
-  const tables = new Set<string>();
-  const pending = new Set(columns.filter(({ wildcard }) => wildcard));
-  for (const { scope, sources } of pending) {
-    if (scope.table && sources.length === 0)
-      tables.add(
-        scope.table.schema?.open ??
-          `The columns of ${scope.table.displayName} are not known. Add its DDL to the workspace, or set headwater.schema.`,
-      );
-    for (const { column } of sources) if (column.wildcard) pending.add(column);
-  }
-  return [...tables].map(sentence);
+function unknownColumns(context: Context, unit: Unit, columns: readonly Column[]): string[] {
+  const wildcards = (among: readonly Column[]): Column[] => among.filter(({ wildcard }) => wildcard);
+  const tables = [...reach(wildcards(columns), ({ sources }) => wildcards(sources.map(({ column }) => column)))]
+    .filter(({ scope, sources }) => scope.table && sources.length === 0)
+    .map(({ scope }) => ({ name: scopeName(context, unit, scope) ?? '', reason: scope.table?.schema?.open }));
+  const undescribed = [...new Set(tables.flatMap(({ name, reason }) => (reason === undefined ? [name] : [])))];
+  const remedy = 'Add the DDL to the workspace, or name a file in the headwater.schema setting.';
+  return [
+    ...new Set(tables.flatMap(({ reason }) => (reason === undefined ? [] : [sentence(reason)]))),
+    ...(undescribed.length > 0 ? [`Nothing lists the columns of ${shortList(undescribed, 3)}. ${remedy}`] : []),
+  ];
 }
 
 function assetFacts({ name, relation, owners, tags, rowCount, usage, lastWrittenAt }: Asset): string | undefined {

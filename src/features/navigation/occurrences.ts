@@ -8,7 +8,7 @@ import { reach } from '../collections';
 import type { Context } from '../context';
 import { locate, type Document, type Unit } from '../document';
 import { allColumns, allScopes, namesakes, readersOf } from '../sql/columns';
-import { macroMentions } from '../subject';
+import { macroMentions } from '../template-calls';
 
 /** A place where a name is written. */
 export interface Occurrence extends Location {

@@ -20,8 +20,10 @@ export interface ColumnStory {
   readonly owner: string | undefined;
   readonly type: string | undefined;
   readonly description: string | undefined;
-  /** The assets' columns that it is or becomes, from which its uses are counted. */
+  /** The assets' columns that hold its value. */
   readonly addresses: readonly ColumnAddress[];
+  /** Those that its own script computes from it. */
+  readonly feeds: readonly ColumnAddress[];
   readonly steps: readonly ComputingStep[];
   /** A lower bound when some files were not opened. */
   readonly stepCount: number;
@@ -45,16 +47,19 @@ export function storyOfColumn(context: Context, meaning: ColumnMeaning): ColumnS
   if (!first) return undefined;
   const origins = originsOfColumns(context.graph(), columns);
   const copied = [...originals(columns)];
-  const addresses = addressesFrom(unit, columns);
-  const own = [...copiesOf(unit, columns), ...copied].flatMap((column) => addressOf(unit, column) ?? []);
+  const addresses = [...copiesOf(unit, columns)].flatMap((column) => addressOf(unit, column) ?? []);
+  const own = [...addresses, ...copied.flatMap((column) => addressOf(unit, column) ?? [])];
   const ends = copied.filter((column) => isComputed(column) || column.sources.length === 0);
   const upstream = upstreamPart(context, origins, localSteps(context, unit, columns, STEPS_WANTED), own, ends.length);
   return {
     ...upstream,
     name: first.name ?? '',
-    owner: isUnresolved(first) ? undefined : scopeName(context, unit, first.scope),
+    owner:
+      ownerOf(context, unit, first) ?? (reads.length === 1 && reads[0] ? ownerOf(context, unit, reads[0]) : undefined),
     type: first.type ?? upstream.type ?? (ends.length === 1 ? ends[0]?.type : undefined),
     addresses,
+    feeds: addressesFrom(unit, columns),
+    through: upstream.through.filter((id) => !addresses.some(({ asset }) => asset === id)),
     rows: rowChoicesOfScopes(context, unit, rowScopes(meaning, columns), ROWS_WANTED),
     doubts: [...new Set([...localDoubts(unit, columns), ...origins.doubts])],
   };
@@ -71,6 +76,7 @@ export function storyOfAddress(context: Context, address: ColumnAddress): Column
     name: address.column,
     owner: assetName(graph, address.asset),
     addresses: [address],
+    feeds: [],
     sources: missing ? [] : upstream.sources,
     through: upstream.through.filter((id) => id !== address.asset),
     rows: rowChoicesOfAsset(context, address.asset, ROWS_WANTED),
@@ -124,14 +130,22 @@ function upstreamPart(
   };
 }
 
-/** The columns downstream in the script that hold the same value. */
-function copiesOf(unit: Unit, columns: readonly Column[]): Column[] {
-  if (columns.some(({ scope }) => scope.kind === 'table')) return [];
-  const copies = (column: Column): Column[] =>
-    readersOf(unit.lineage, column).filter(
-      (reader) => !isComputed(reader) && reader.sources.every(({ role }) => role === 'identity'),
-    );
-  return [...reach(columns, copies)];
+/** A nameless query's column belongs to the union or table that takes it under the same name, if any does. */
+function ownerOf(context: Context, unit: Unit, column: Column): string | undefined {
+  const { scope } = column;
+  if (isUnresolved(column)) return undefined;
+  if (scope.name !== undefined || addressOf(unit, column)) return scopeName(context, unit, scope);
+  const heir = readersOf(unit.lineage, column).find(
+    (reader) => reader.key === column.key && (reader.scope.kind === 'set' || reader.scope.kind === 'target'),
+  );
+  return heir && heir.scope.id !== scope.id ? ownerOf(context, unit, heir) : undefined;
+}
+
+/** The columns downstream in the script that hold the same value, as far as the first that are an asset's. */
+function copiesOf(unit: Unit, columns: readonly Column[]): Set<Column> {
+  const isCopy = (reader: Column): boolean =>
+    !isComputed(reader) && reader.sources.every(({ role }) => role === 'identity');
+  return reach(columns, (column) => (addressOf(unit, column) ? [] : readersOf(unit.lineage, column).filter(isCopy)));
 }
 
 /** The first assets' columns that some columns reach. */

@@ -48,7 +48,7 @@ function withUpstream(context: Context, local: RowChoice[], assets: readonly Ass
   let opened = 0;
   for (const asset of reach(assets, (id) => neighbours(graph, id, 'upstream'))) {
     if (!graph.writers(asset).some(({ rowSources }) => rowSources.some(({ role }) => role !== 'sort'))) continue;
-    if (choices.length >= wanted || opened >= MAX_FILES_OPENED) {
+    if (choices.filter(dropsRows).length >= wanted || opened >= MAX_FILES_OPENED) {
       unopened.push(asset);
       continue;
     }
@@ -57,7 +57,13 @@ function withUpstream(context: Context, local: RowChoice[], assets: readonly Ass
       choices = choices.concat(rememberChoices(context, path, asset, () => choicesInFile(context, path, asset)));
     }
   }
-  return { choices: uniqueBy(choices, ({ path, line, text }) => `${path}:${line}:${text}`), unopened };
+  const distinct = uniqueBy(choices, ({ path, line, text }) => `${path}:${line}:${text}`);
+  return { choices: [...distinct.filter(dropsRows), ...distinct.filter((choice) => !dropsRows(choice))], unopened };
+}
+
+/** Filters and joins explain a wrong number more often than a grouping or a limit does, so they come first. */
+function dropsRows({ text }: RowChoice): boolean {
+  return !/^(group|distinct|limit)/.test(text);
 }
 
 function choicesInFile(context: Context, path: string, asset: AssetId): RowChoice[] {
@@ -86,10 +92,6 @@ function localChoices(context: Context, unit: Unit, scopes: readonly Scope[]): R
   return scopes.flatMap((scope) => {
     const found = [...clauseChoices(unit, scope), ...joinChoices(context, unit, scope), ...setChoices(scope)];
     const owner = found.length > 0 ? scopeName(context, unit, scope) : undefined;
-    // Filters explain a missing row more often than a grouping or a limit does.
-    found.sort(
-      (a, b) => Number(/^(group|distinct|limit)/.test(a.text)) - Number(/^(group|distinct|limit)/.test(b.text)),
-    );
     return found.map(({ text, span }) => ({ ...writtenAt(unit, locate(unit, span)), text, owner }));
   });
 }

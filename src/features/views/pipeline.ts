@@ -1,6 +1,7 @@
 import { completeness, findCycles, walkColumns, type Graph } from '../../graph';
 import type { AssetId } from '../../model/asset';
 import type { Direction, Fact, Notice, View, ViewRequest } from '../../protocol';
+import { DEFAULT_DEPTH } from '../../protocol/views-messages';
 import { addressKey, assetName, assetsOfFile, inPipeline, neighbours, type ColumnAddress } from '../assets';
 import type { Context } from '../context';
 import { fileName } from '../document';
@@ -10,7 +11,6 @@ import { assetCard } from './pipeline-card';
 import { edgesInto } from './pipeline-edges';
 
 const DIRECTIONS: readonly Direction[] = ['upstream', 'downstream'];
-const DEFAULT_DEPTH = 2;
 /** The most assets that each direction shows unasked. */
 const NEIGHBOURHOOD = 30;
 /** Past this many cards, columns, SQL and metrics are left out. */

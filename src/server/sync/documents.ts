@@ -2,7 +2,6 @@ import type { TextDocument } from 'vscode-languageserver-textdocument';
 import type { ServerCapabilities } from 'vscode-languageserver/node';
 import { findDialect } from '../../dialect/dialects';
 import type { ClientNotifications } from '../../protocol';
-import type { Folder } from '../folders';
 import type { Server } from '../server';
 
 /** Lays open buffers over the files on disk. */
@@ -13,7 +12,8 @@ export function syncDocuments(server: Server): ServerCapabilities {
     server.changed();
   });
   documents.onDidClose(({ document: { uri } }) => {
-    for (const { workspace, service } of foldersOf(server, uri)) workspace.closeBuffer(service.context.pathOf(uri));
+    for (const { workspace, service } of server.folders.holding(uri))
+      workspace.closeBuffer(service.context.pathOf(uri));
     server.changed();
   });
   connection.onNotification('headwater/setDialect', ({ uri, dialect }: ClientNotifications['headwater/setDialect']) =>
@@ -37,12 +37,6 @@ function setBuffer(server: Server, document: TextDocument): void {
   const { uri, languageId } = document;
   // A buffer with no file has no extension to say what it holds.
   if (!/^file:/i.test(uri) && !/sql|^(plain)?text$|^$/i.test(languageId)) return;
-  for (const { workspace, service } of foldersOf(server, uri))
+  for (const { workspace, service } of server.folders.holding(uri))
     workspace.setBuffer(service.context.pathOf(uri), document.getText());
-}
-
-/** A file in nested folders is in both. */
-function foldersOf({ folders }: Server, uri: string): Folder[] {
-  const holding = folders.holding(uri);
-  return holding.length > 0 ? holding : [folders.of(uri)];
 }

@@ -1,4 +1,4 @@
-import { DidChangeWatchedFilesNotification, WatchKind, type ServerCapabilities } from 'vscode-languageserver/node';
+import { DidChangeWatchedFilesNotification, type ServerCapabilities } from 'vscode-languageserver/node';
 import { WATCHED_GLOB } from '../../host';
 import { filePathOf } from '../project-service';
 import type { Server } from '../server';
@@ -22,9 +22,11 @@ export function syncFiles(server: Server): ServerCapabilities {
       const files = uris.flatMap((uri) =>
         server.folders.holding(uri).includes(folder) ? (filePathOf(uri) ?? []) : [],
       );
+      const { revision } = folder.workspace;
       if (files.length > 0) folder.project?.filesChanged(files);
+      // Most events are for files that mean nothing here.
+      if (folder.workspace.revision !== revision) server.changed();
     }
-    if (uris.length > 0) server.changed();
   };
   const note = (uris: readonly string[]): void => {
     if (pending.size === 0) setTimeout(() => server.attempt('Reading changed files', flush), BATCH_MS);
@@ -37,9 +39,7 @@ export function syncFiles(server: Server): ServerCapabilities {
     server.changed();
   };
 
-  connection.onDidChangeWatchedFiles(({ changes }) =>
-    note(changes.map(({ uri }) => uri).filter((uri) => !isNoise(uri))),
-  );
+  connection.onDidChangeWatchedFiles(({ changes }) => note(changes.map(({ uri }) => uri)));
   documents.onDidOpen(() => server.attempt('Reading the folder', rescan));
   documents.onDidSave(({ document }) => {
     // At once, or closing the buffer would bring back the text from before the save.
@@ -49,16 +49,8 @@ export function syncFiles(server: Server): ServerCapabilities {
   });
   server.on('initialized', async () => {
     if (!watches) return;
-    // Moving or deleting a folder gives one event for the folder, and none for its files.
-    const watchers = [
-      { globPattern: WATCHED_GLOB },
-      { globPattern: '**/*', kind: WatchKind.Create | WatchKind.Delete },
-    ];
+    const watchers = [{ globPattern: WATCHED_GLOB }];
     await connection.client.register(DidChangeWatchedFilesNotification.type, { watchers });
   });
   return {};
-}
-
-function isNoise(uri: string): boolean {
-  return /\/node_modules\/|\/\.git\/(?!HEAD$)/.test(uri);
 }
