@@ -64,36 +64,54 @@ export function offsetText(offset: number, separator: string): string {
   return `${offset < 0 ? '-' : '+'}${digits(Math.floor(minutes / 60))}${separator}${digits(minutes % 60)}`;
 }
 
-export function formatClock(
-  clock: number,
-  format: string,
-  zone?: { readonly name: string; readonly offset: number },
-): string {
-  spend(20 + format.length);
-  const [year = 0, month = 0, day = 0, hour = 0, minute = 0, second = 0, microsecond = 0] = fieldsOf(clock);
-  const weekday = weekdayOf(clock);
-  const monthName = MONTHS[month - 1] ?? '';
-  const dayName = WEEKDAYS[weekday] ?? '';
-  const weekFrom = (first: number): string =>
-    digits(Math.floor((dayOfYear(clock) + 6 - ((weekday + 7 - first) % 7)) / 7));
-  const codes = table({
-    ...{ Y: digits(year, 4), y: digits(year % 100), m: digits(month), d: digits(day), e: String(day).padStart(2) },
-    ...{ H: digits(hour), I: digits(hour % 12 || 12), M: digits(minute), S: digits(second), f: digits(microsecond, 6) },
-    ...{ B: monthName, b: monthName.slice(0, 3), A: dayName, a: dayName.slice(0, 3), p: hour < 12 ? 'AM' : 'PM' },
-    ...{
-      j: digits(dayOfYear(clock), 3),
-      w: String((weekday + 1) % 7),
-      u: String(weekday + 1),
-      U: weekFrom(6),
-      W: weekFrom(0),
-    },
-    ...{ G: String(isoCalendar(clock)[0]), V: digits(isoCalendar(clock)[1]), s: String(Math.floor(clock / 1000)) },
-    ...{ z: zone ? offsetText(zone.offset, '') : '', Z: zone?.name ?? '', '%': '%' },
-  });
+interface Zoning {
+  readonly name: string;
+  readonly offset: number;
+}
+
+type Writer = (fields: Fields, clock: number, zone: Zoning | undefined) => string;
+
+const WRITERS = table<Writer>({
+  Y: ([year = 0]) => digits(year, 4),
+  y: ([year = 0]) => digits(year % 100),
+  m: ([, month = 0]) => digits(month),
+  B: ([, month = 0]) => MONTHS[month - 1] ?? '',
+  b: ([, month = 0]) => MONTHS[month - 1]?.slice(0, 3) ?? '',
+  d: ([, , day = 0]) => digits(day),
+  e: ([, , day = 0]) => String(day).padStart(2),
+  H: ([, , , hour = 0]) => digits(hour),
+  I: ([, , , hour = 0]) => digits(hour % 12 || 12),
+  p: ([, , , hour = 0]) => (hour < 12 ? 'AM' : 'PM'),
+  M: (fields) => digits(fields[4] ?? 0),
+  S: (fields) => digits(fields[5] ?? 0),
+  f: (fields) => digits(fields[6] ?? 0, 6),
+  A: (_, clock) => WEEKDAYS[weekdayOf(clock)] ?? '',
+  a: (_, clock) => WEEKDAYS[weekdayOf(clock)]?.slice(0, 3) ?? '',
+  j: (_, clock) => digits(dayOfYear(clock), 3),
+  w: (_, clock) => String((weekdayOf(clock) + 1) % 7),
+  u: (_, clock) => String(weekdayOf(clock) + 1),
+  U: (_, clock) => weekOf(clock, 6),
+  W: (_, clock) => weekOf(clock, 0),
+  G: (_, clock) => String(isoCalendar(clock)[0]),
+  V: (_, clock) => digits(isoCalendar(clock)[1]),
+  s: (_, clock) => String(Math.floor(clock / 1000)),
+  z: (_, __, zone) => (zone ? offsetText(zone.offset, '') : ''),
+  Z: (_, __, zone) => zone?.name ?? '',
+  '%': () => '%',
+});
+
+/** Python's `strftime`. */
+export function formatClock(clock: number, format: string, zone?: Zoning): string {
+  spend(10 + format.length);
+  const fields = fieldsOf(clock);
   return expand(format).replace(/%(-?)([^])/g, (whole, bare: string, code: string) => {
-    const text = codes.get(code) ?? whole;
+    const text = WRITERS.get(code)?.(fields, clock, zone) ?? whole;
     return bare ? text.replace(/^0+(?=\d)/, '') : text;
   });
+}
+
+function weekOf(clock: number, firstDay: number): string {
+  return digits(Math.floor((dayOfYear(clock) + 6 - ((weekdayOf(clock) + 7 - firstDay) % 7)) / 7));
 }
 
 const READERS = table({

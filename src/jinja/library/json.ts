@@ -6,6 +6,8 @@ import { float, isList, numberOf, TemplateError, typeName, type Value } from '..
 
 const TOKEN = /"(?:[^"\\]+|\\.)*"|[^\s"[\]{},:]+|[[\]{}]/g;
 
+let last: { readonly text: string; readonly value: Value | undefined } | undefined;
+
 /** Python's `json.dumps`. */
 export function dumpJson(
   value: Value,
@@ -56,6 +58,20 @@ function quote(text: string): string {
 /** Python's `json.loads`; `undefined` for text that is not JSON. `JSON.parse` alone would reorder keys and lose `1.0`. */
 export function loadJson(text: string): Value | undefined {
   spend(text.length >> 2);
+  // A macro that holds a table as JSON reads it again for every model.
+  if (last?.text !== text) last = { text, value: parseJson(text) };
+  return last.value === undefined ? undefined : copyOf(last.value);
+}
+
+function copyOf(value: Value): Value {
+  if (isList(value)) return value.map(copyOf);
+  if (!(value instanceof Map)) return value;
+  const copy = new Map<Value, Value>();
+  for (const [key, member] of value) copy.set(key, copyOf(member));
+  return copy;
+}
+
+function parseJson(text: string): Value | undefined {
   try {
     JSON.parse(text);
   } catch {
