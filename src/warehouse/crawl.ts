@@ -137,11 +137,11 @@ function recall({ id, kind, name, namespace, version, nativeKind }: SnapshotObje
   return object;
 }
 
-/** A name that was only tried, and that nothing else mentions, is not an object. */
+/** A name that was only tried, and that no edge uses, is not an object. */
 function forgetGuesses(findings: Findings, previous: Snapshot | undefined): void {
   const known = new Set(previous?.objects.map(({ id }) => id));
+  for (const { source, target } of findings.edges.values()) known.add(source).add(target);
   for (const { id, presence } of findings.objects.values()) {
-    const isLinked = DIRECTIONS.some((direction) => findings.neighbours(id, direction).length > 0);
-    if (presence !== 'present' && !isLinked && !known.has(id)) findings.objects.delete(id);
+    if (presence !== 'present' && !known.has(id)) findings.objects.delete(id);
   }
 }

@@ -30,8 +30,8 @@ const RELATIONS = `
 select n.nspname as schema, c.relname as name, c.relkind::text as kind, pg_get_userbyid(c.relowner) as owner,
        obj_description(c.oid, 'pg_class') as comment,
        case when c.relkind in ('v', 'm') then pg_get_viewdef(c.oid) end as definition,
-       case when c.relkind in ('r', 'm') then coalesce(nullif(pg_stat_get_live_tuples(c.oid), 0), c.reltuples::bigint)
-            when c.relkind = 'p' then c.reltuples::bigint end as row_count,
+       case when c.reltuples > 0 then c.reltuples::bigint
+            when c.relkind in ('r', 'm') then pg_stat_get_live_tuples(c.oid) end as row_count,
        (select json_agg(polname order by polname) from pg_policy where polrelid = c.oid) as policies,
        (select json_agg(json_build_object('name', attname, 'type', format_type(atttypid, atttypmod),
                                           'comment', col_description(c.oid, attnum)) order by attnum)
