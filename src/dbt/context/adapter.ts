@@ -15,7 +15,6 @@ import {
 import type { NodeAddress } from '../host';
 import { asObject } from '../json';
 import {
-  adapterQuoting,
   nodeRelation,
   projectQuoting,
   relationKey,
@@ -55,7 +54,7 @@ export function apiObject(context: NodeContext): HostObject {
       keywords,
     );
     const policy = asObject(toJson(keywords.get('quote_policy') ?? null) as Json);
-    const quoting = withQuoting(adapterQuoting(context.host, context.root), policy);
+    const quoting = withQuoting(projectQuoting(context.host, context.root), policy);
     return newRelation(context, [database, schema, identifier], quoting, partText(type));
   });
   const prefixed = hostFunction('add_ephemeral_prefix', ['name'], ([name = '']) => CTE_PREFIX + toText(name));

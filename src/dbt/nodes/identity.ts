@@ -49,7 +49,7 @@ export const projectQuoting = dataQuery('quoting', (host, root) =>
   withQuoting(adapterQuoting(host, root), asObject(projectFile(host, root).quoting)),
 );
 
-export function adapterQuoting(host: DbtHost, root: string): Policy {
+function adapterQuoting(host: DbtHost, root: string): Policy {
   const { quoting } = adapterOf(profileOf(host, root).target.type);
   return { database: quoting, schema: quoting, identifier: quoting };
 }

@@ -5,7 +5,7 @@ import { dataQuery, splitKey, type DbtHost } from '../host';
 import { pythonCalls } from '../render/python';
 import type { JsonObject, NodeEntry } from '../types';
 
-const LONE_CALL = /^\{\{-?\s*config\s*\((?:[^'"}]|\}(?!\})|'[^'\\]*'|"[^"\\]*")*\}\}/;
+const LONE_CALL = /^\{\{-?\s*[\w.]+\s*\((?:[^'"}]|\}(?!\})|'[^'\\]*'|"[^"\\]*")*\}\}/;
 
 /** The arguments of a node's own `config()` calls, found by running as little of it as will do. */
 export function inlineConfigs(host: DbtHost, root: string, entry: NodeEntry): readonly JsonObject[] {
@@ -20,12 +20,16 @@ export function inlineConfigs(host: DbtHost, root: string, entry: NodeEntry): re
       ),
     );
   }
-  if (entry.kind !== 'snapshot' && !configuringMacros(host, root).some((name) => text.includes(name))) {
-    const calls = text.match(CONFIG_CALL)?.length ?? 0;
-    if (calls === 0) return [];
-    const opening = calls === 1 ? LONE_CALL.exec(text.slice(firstTag(text)))?.[0] : undefined;
-    const shared = opening && openingConfig(host, root, `${entry.package}.${opening}`);
-    if (shared) return shared;
+  if (entry.kind !== 'snapshot') {
+    const macros = configuringMacros(host, root);
+    const configures = (part: string): boolean =>
+      part.search(CONFIG_CALL) >= 0 || macros.some((name) => part.includes(name));
+    const tags = text.slice(firstTag(text));
+    const opening = LONE_CALL.exec(tags)?.[0] ?? '';
+    if (!configures(tags.slice(opening.length))) {
+      const shared = configures(opening) ? openingConfig(host, root, `${entry.package}.${opening}`) : [];
+      if (shared) return shared;
+    }
   }
   return run(nodeTemplate(host, entry));
 }
@@ -59,7 +63,10 @@ const openingConfig = dataQuery('openingConfig', (host, root, key) => {
     language: 'sql',
     fqn: [],
   };
-  const context = runParsePass(host, root, anyNode, parseTemplate(call));
+  const template = parseTemplate(call);
+  // The braces of a nested dict look like the end of the tag.
+  if (template.problems.length > 0) return undefined;
+  const context = runParsePass(host, root, anyNode, template);
   return context.askedAboutNode ? undefined : context.configCalls;
 });
 
