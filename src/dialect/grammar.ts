@@ -62,10 +62,40 @@ export interface Grammar {
   readonly batches: boolean;
   /** `GO` alone on a line is a client command. */
   readonly goCommand: boolean;
+  /** The client has commands that are plain words, as `source file.sql` is. */
+  readonly wordCommands: boolean;
   /** DECLARE before BEGIN opens a list of variables. */
   readonly declareSections: boolean;
-  /** The first argument of CONVERT is the type. */
-  readonly convertTypeFirst: boolean;
+  /** Which argument of CONVERT is the type, if it is a cast at all. */
+  readonly convert: 'type-first' | 'type-last' | 'either' | 'function';
+  /** `10L` and `1.5BD` are numbers. */
+  readonly numberSuffixes: boolean;
+  /** A backslash escapes a quote that a letter follows, and nothing else. */
+  readonly guessesEscapes: boolean;
+  /** A string after a type's name, or after another string, belongs to it. Otherwise it is an alias. */
+  readonly typedLiterals: boolean;
+  /** `(a AS x, b AS y)` is a struct, and any call may name its arguments so. */
+  readonly namedFields: boolean;
+  /** `x NOT NULL` is a test. */
+  readonly postfixNotNull: boolean;
+  /** FROM may end with a comma. */
+  readonly trailingFromCommas: boolean;
+  /** AS may be left out before the query of a CTE or a new table. */
+  readonly optionalAs: boolean;
+  /** CREATE TABLE needs neither columns nor a query. */
+  readonly bareTables: boolean;
+  /** MERGE's UPDATE and INSERT take every column when they name none. */
+  readonly bareMergeActions: boolean;
+  /** `PARTITION (p)` in an INSERT names a partition, not a column. */
+  readonly namedPartitions: boolean;
+  /** DATABASE is another word for SCHEMA. */
+  readonly databaseIsSchema: boolean;
+  /** `SET x = …` outside a block sets a variable, not an option. */
+  readonly setVariables: boolean;
+  /** A string after a routine's AS holds its body, rather than being its value. */
+  readonly quotedBodies: boolean;
+  /** A routine's body may be any one statement, with no AS before it. */
+  readonly bareBodies: boolean;
   /** Words that are values without brackets, besides the standard `current_date` and its kin. */
   readonly niladic: readonly string[];
   readonly dateParts: ReadonlyMap<string, readonly DatePartSlot[]>;
@@ -122,8 +152,23 @@ const standard: Grammar = {
   selectIntoTables: true,
   batches: false,
   goCommand: false,
+  wordCommands: false,
   declareSections: false,
-  convertTypeFirst: false,
+  convert: 'type-last',
+  numberSuffixes: false,
+  guessesEscapes: false,
+  typedLiterals: true,
+  namedFields: false,
+  postfixNotNull: false,
+  trailingFromCommas: false,
+  optionalAs: false,
+  bareTables: false,
+  bareMergeActions: false,
+  namedPartitions: false,
+  databaseIsSchema: false,
+  setVariables: false,
+  quotedBodies: true,
+  bareBodies: false,
   niladic: [],
   dateParts: dateParts(),
 };
@@ -133,6 +178,11 @@ const hive: Grammar = {
   doubleQuotes: 'string',
   digitNames: true,
   backslashEscapes: true,
+  numberSuffixes: true,
+  namedFields: true,
+  optionalAs: true,
+  bareTables: true,
+  databaseIsSchema: true,
   dateParts: dateParts(arithmetic, sparkParts),
 };
 
@@ -153,6 +203,7 @@ const postgres: Grammar = {
   customOperators: true,
   jsonArrows: true,
   emptySelect: true,
+  convert: 'function',
   joinsNeedConditions: true,
   declareSections: true,
   niladic: ['user', 'current_role', 'current_schema', 'current_catalog', 'system_user'],
@@ -174,6 +225,11 @@ export const GRAMMARS: Readonly<Record<DialectName, Grammar>> = {
     bareFrom: true,
     goCommand: true,
     declareSections: true,
+    convert: 'either',
+    numberSuffixes: true,
+    guessesEscapes: true,
+    namedFields: true,
+    optionalAs: true,
     niladic: ['sysdate', 'systimestamp', 'current_role', 'current_schema', 'current_catalog', 'system_user'],
     dateParts: dateParts(arithmetic, ...snowflakeParts, sparkParts, ...tsqlParts, ...bigqueryParts),
   },
@@ -189,6 +245,9 @@ export const GRAMMARS: Readonly<Record<DialectName, Grammar>> = {
     trailingCommas: 'select',
     selectIntoTables: false,
     declareSections: true,
+    trailingFromCommas: true,
+    optionalAs: true,
+    setVariables: true,
     dateParts: dateParts(arithmetic, ...snowflakeParts),
   },
   databricks: spark,
@@ -204,6 +263,8 @@ export const GRAMMARS: Readonly<Record<DialectName, Grammar>> = {
     lambdas: true,
     trailingCommas: 'select',
     bareFrom: true,
+    namedFields: true,
+    setVariables: true,
     niladic: ['current_datetime'],
     dateParts: dateParts(...bigqueryParts),
   },
@@ -213,7 +274,9 @@ export const GRAMMARS: Readonly<Record<DialectName, Grammar>> = {
     hashNames: true,
     backslashEscapes: true,
     emptySelect: false,
-    convertTypeFirst: true,
+    convert: 'type-first',
+    namedFields: true,
+    trailingCommas: 'select',
     niladic: ['user', 'sysdate', 'current_schema', 'current_user_id', 'current_aws_account', 'current_namespace'],
     dateParts: dateParts(arithmetic, slots('date_add date_diff', 0, 3), slots('date_part pgdate_part datepart', 0, 2)),
   },
@@ -226,6 +289,10 @@ export const GRAMMARS: Readonly<Record<DialectName, Grammar>> = {
     emptySelect: false,
     bareFrom: true,
     declareSections: false,
+    postfixNotNull: true,
+    trailingFromCommas: true,
+    bareMergeActions: true,
+    quotedBodies: false,
     niladic: ['current_role', 'current_schema', 'current_catalog'],
   },
   tsql: {
@@ -238,7 +305,8 @@ export const GRAMMARS: Readonly<Record<DialectName, Grammar>> = {
     joinsNeedConditions: true,
     batches: true,
     goCommand: true,
-    convertTypeFirst: true,
+    convert: 'type-first',
+    typedLiterals: false,
     niladic: ['user', 'system_user'],
     dateParts: dateParts(arithmetic, ...tsqlParts),
   },
@@ -258,6 +326,11 @@ export const GRAMMARS: Readonly<Record<DialectName, Grammar>> = {
     jsonArrows: true,
     stringAliases: true,
     selectIntoTables: false,
+    optionalAs: true,
+    wordCommands: true,
+    namedPartitions: true,
+    databaseIsSchema: true,
+    bareBodies: true,
     niladic: ['utc_date', 'utc_time', 'utc_timestamp'],
     dateParts: dateParts(slots('timestampadd timestampdiff', 0, 3), slots('get_format', 0, 2)),
   },

@@ -8,13 +8,15 @@ const AFTER_NAME = wordSet(', ) . = from as on where join left inner');
 const DATA_STATEMENTS = wordSet('insert update delete merge create alter drop truncate grant');
 /** After these, a statement's keyword is part of the statement in hand: `GRANT SELECT`, `ON DELETE`, `FOR UPDATE`. */
 const BINDS_NEXT = wordSet(', . = on for of after before or grant revoke deny with then do instead as to');
+/** In T-SQL, ALTER, DROP or MERGE before these goes on with the statement in hand. */
+const SUBORDINATE_OBJECTS = wordSet('column member encryption filter block range constraint file');
 const CLAUSES = wordSet('select from where having union intersect into');
 const CONTEXTUAL_CLAUSES = wordSet('except minus limit offset fetch qualify window connect start returning');
 
 /** Whether a query begins `distance` tokens ahead, perhaps inside further brackets. */
 export function startsQuery(p: Parser, distance = 0): boolean {
   let ahead = distance;
-  while (p.peek(ahead).value === '(' && ahead - distance < p.tokens.length) ahead++;
+  while (p.peek(ahead).value === '(') ahead++;
   const next = p.peek(ahead + 1);
   switch (p.peek(ahead).value) {
     case 'select':
@@ -27,7 +29,9 @@ export function startsQuery(p: Parser, distance = 0): boolean {
       return isName(next);
     case 'pivot':
     case 'unpivot':
-      return p.grammar.columnPatterns;
+    case 'pivot_wider':
+    case 'pivot_longer':
+      return isName(next) || (next.value === '(' && p.afterGroup(ahead + 1).value === 'on');
     default:
       return false;
   }
@@ -120,9 +124,11 @@ function contextualWordIsKeyword(p: Parser): boolean {
     case 'offset':
     case 'until':
       return !AFTER_NAME.has(next.value) && !(next.flags & (TERMINATOR | RESERVED));
+
     case 'do':
     case 'loop':
       return p.inBody || next.value === 'update' || next.value === 'nothing';
+
     default:
       return !AFTER_ALIAS.has(next.value);
   }
@@ -146,6 +152,9 @@ export function atStatementEnd(p: Parser): boolean {
   if (!p.grammar.batches) {
     return (token.flags & FIRST_ON_LINE) !== 0 && DATA_STATEMENTS.has(token.value) && startsDataStatement(p);
   }
+  if (token.value === 'end' && p.previous.value === 'row') return false;
+  if (token.value === 'bulk') return next.value === 'insert';
+  if (/^(?:alter|drop|merge)$/.test(token.value) && SUBORDINATE_OBJECTS.has(next.value)) return false;
   if (token.value === 'if') return next.value !== 'exists' || p.peek(2).value === '(';
   if (token.value === 'set') return next.value !== '(' && next.value !== 'null' && next.value !== 'default';
   return token.value !== 'rollback' || p.atLineStart();

@@ -7,7 +7,7 @@ type Rule<T> = (p: Parser) => T;
 export function commaList<T>(p: Parser, item: Rule<T>): T[] {
   const items = [item(p)];
   while (p.eat(',')) {
-    if (p.grammar.trailingCommas === 'anywhere' && (atClause(p) || p.at(')') || p.atTerminator())) break;
+    if (p.grammar.trailingCommas === 'anywhere' && (atClause(p) || p.at('for') || p.at(')') || p.atTerminator())) break;
     items.push(item(p));
   }
   return items;
@@ -72,7 +72,7 @@ function atBracketEnd(p: Parser, open: Token): boolean {
   );
 }
 
-function isTrusted(open: Token): boolean {
+export function isTrusted(open: Token): boolean {
   return open.close >= 0 && (open.flags & DOUBTFUL) === 0;
 }
 

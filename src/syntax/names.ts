@@ -48,6 +48,7 @@ function missingIdentifier(p: Parser, expected: string): Identifier {
 
 /** Whether a reserved word here is plainly a name, in a dialect that allows it to be. */
 export function atKeywordAsName(p: Parser): boolean {
+  if (p.at('case')) return p.peek().value !== 'when';
   if (!p.grammar.looseKeywords || !(p.token.flags & RESERVED)) return false;
   const next = p.peek().value;
   if (next === ',' || next === '.' || next === 'as' || next === '=') return true;
@@ -90,6 +91,7 @@ export function atTableName(p: Parser): boolean {
     token.kind === 'hole' ||
     token.kind === 'parameter' ||
     placeholderLength(p) > 0 ||
+    (p.grammar.batches && token.value.startsWith('.')) ||
     atKeywordAsName(p)
   );
 }
@@ -98,6 +100,7 @@ export function atTableName(p: Parser): boolean {
 export function parseQualifiedName(p: Parser, expected = 'a table name'): Identifier[] {
   if (p.atPair('identifier', '(')) return parseIdentifierCall(p);
   const parts: Identifier[] = [];
+  while (p.grammar.batches && (p.eat('.') || p.eat('..')));
   addPart(p, parts, atTableVariable(p) ? takeVariableName(p) : parseIdentifier(p, expected));
   while (p.at('.') || p.at('..')) {
     if (p.peek().value === '*') break;

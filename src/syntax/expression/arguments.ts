@@ -11,6 +11,7 @@ import { parseExpression } from './expression';
 import { parseOrderItem } from './window';
 
 export function parseArgument(p: Parser): Argument {
+  if (p.at('variadic') && isName(p.peek())) p.next();
   const arrow = p.peek().value;
   const isNamed = (arrow === '=>' || arrow === ':=') && (p.atKind('word') || p.atKind('quoted'));
   const name = isNamed ? takeIdentifier(p) : undefined;
@@ -28,10 +29,13 @@ export function parseArgumentValue(p: Parser): Expression {
       break;
     case 'model':
     case 'connection':
-      if (!p.grammar.pathNames || !isName(p.peek()) || p.peek().flags & (CONTEXTUAL | PRECEDENCE_MASK)) break;
+      if (!isName(p.peek()) || p.peek().flags & (CONTEXTUAL | PRECEDENCE_MASK) || p.peek().value === 'desc') break;
       p.next();
       parseQualifiedName(p);
       return { kind: 'keyword', text: value, span: p.span(start) };
+    case 'language':
+      if (p.peek().kind === 'string' || p.peek().kind === 'number') p.next();
+      break;
     case 'select':
     case 'with':
       return { kind: 'subquery', form: 'scalar', query: parseQuery(p), span: p.span(start) };
@@ -73,7 +77,8 @@ function atLambda(p: Parser): boolean {
     arrow = p.token.close + 1;
     if (p.token.close < 0 || (p.grammar.jsonArrows && p.peek(2).value !== ',' && p.peek(2).value !== ')')) return false;
   } else if (!isName(p.token)) return false;
-  else if (p.grammar.dollarColumns && p.peek().kind === 'word') arrow = Math.max(p.index + 1, p.peek(2).close) + 1;
+  else if (!p.grammar.jsonArrows && p.peek().kind === 'word' && !(p.peek().flags & PRECEDENCE_MASK))
+    arrow = Math.max(p.index + 1, p.peek(2).close) + 1;
   if (p.tokenAt(arrow).value !== '->') return false;
   if (!p.grammar.jsonArrows) return true;
   // `j -> 'k'` and `j -> 0` read JSON, unless the body goes on to use the parameter.

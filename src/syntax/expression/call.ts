@@ -1,6 +1,6 @@
 import { atBareAlias, isName } from '../boundaries';
 import { parseType } from '../data-type';
-import { bracketed, closeBracket, commaList, continuesList, skipGroup, wordsSince } from '../lists';
+import { bracketed, closeBracket, commaList, continuesList, isTrusted, skipGroup, wordsSince } from '../lists';
 import { parseAliasName } from '../names';
 import type { Parser } from '../parser';
 import type { Token } from '../tokens/token';
@@ -50,7 +50,7 @@ function parseArguments(p: Parser, open: Token, parts: CallParts): void {
   if (WORDY_FUNCTIONS.has(parts.functionName)) parseWordyArguments(p, parts);
   else if (!p.atPair('order', 'by')) parseOneArgument(p, parts);
   for (let before = -1; p.index > before;) {
-    while (!p.at(',') && !p.at(')') && parseArgumentSuffix(p, parts));
+    while (!p.at(',') && !p.at(')') && parseArgumentSuffix(p, open, parts));
     before = p.index;
     if (!continuesList(p, open)) break;
     parseOneArgument(p, parts);
@@ -64,8 +64,8 @@ function parseOneArgument(p: Parser, { functionName, values }: CallParts): void 
     values.push({ name: undefined, value: takeKeyword(p) });
     return;
   }
-  if (p.atKind('word') && p.peek().kind !== 'symbol' && TAKES_OPTIONS.test(functionName)) {
-    if (p.atPair('null', 'on') || p.atPair('absent', 'on') || p.at('returning')) return;
+  if (p.atKind('word') && (p.peek().kind !== 'symbol' || p.at('order')) && TAKES_OPTIONS.test(functionName)) {
+    if (p.atPair('null', 'on') || p.atPair('absent', 'on') || p.at('returning') || p.at('order')) return;
     if (p.at('key') || p.at('document') || p.at('content') || p.at('bulk')) p.next();
   }
   values.push(parseArgument(p));
@@ -86,16 +86,16 @@ function parseWordyArguments(p: Parser, parts: CallParts): void {
 }
 
 /** What may follow an argument inside the brackets. */
-function parseArgumentSuffix(p: Parser, parts: CallParts): boolean {
+function parseArgumentSuffix(p: Parser, open: Token, parts: CallParts): boolean {
   const { index } = p;
   const { functionName, values } = parts;
   if (p.atPair('order', 'by')) parts.orderBy = parseOrderBy(p);
-  else if (p.at('where') && p.grammar.pathNames) parts.filter = parseWhere(p);
+  else if (p.at('where') && isTrusted(open)) parts.filter = parseWhere(p);
   else if (p.eatAll('having', 'max') || p.eatAll('having', 'min')) {
     parts.orderBy = [{ descending: p.previous.value === 'max', expression: parseExpression(p) }];
   } else if (
     p.at('as')
-      ? NAMES_FIELDS.has(functionName) || p.grammar.looseKeywords || p.grammar.pathNames
+      ? NAMES_FIELDS.has(functionName) || (p.grammar.namedFields && isTrusted(open))
       : functionName === 'struct' && atBareAlias(p)
   ) {
     p.eat('as');
@@ -180,14 +180,14 @@ function parseSearchText(p: Parser): Expression {
 
 /** PARSE and CONVERT are also ordinary functions, as PostgreSQL's `convert(bytes, 'UTF8', 'LATIN1')` is. */
 function isCast(p: Parser, functionName: string): boolean {
-  if (functionName.endsWith('parse')) return p.grammar.batches;
-  return !functionName.endsWith('convert') || p.grammar.convertTypeFirst || !p.grammar.customOperators;
+  if (functionName.endsWith('parse')) return p.grammar.convert === 'type-first';
+  return !functionName.endsWith('convert') || p.grammar.convert !== 'function';
 }
 
 function parseCast(p: Parser, functionName: string, start: number): Expression {
   const open = p.next();
   const isConvert = functionName.endsWith('convert');
-  const leadingType = isConvert && (p.grammar.convertTypeFirst || atTypeArgument(p)) ? parseType(p) : undefined;
+  const leadingType = isConvert && (p.grammar.convert === 'type-first' || atTypeArgument(p)) ? parseType(p) : undefined;
   if (leadingType) p.expect(',');
   const operand = parseExpression(p);
   if (!leadingType && !p.eat(',') && !(isConvert && p.eat('using'))) p.expect('as');
@@ -202,7 +202,7 @@ function parseCast(p: Parser, functionName: string, start: number): Expression {
 /** Tells `CONVERT(varchar(10), x)` from `CONVERT(x, char)` where the dialect is not known. */
 function atTypeArgument(p: Parser): boolean {
   return (
-    p.grammar.bracketNames !== 'never' &&
+    p.grammar.convert === 'either' &&
     /^(?:n?(?:var)?char|(?:big|small|tiny)?int|date(?:time2?)?|decimal|numeric|float|bit|money)$/.test(p.token.value)
   );
 }

@@ -1,5 +1,5 @@
 import { bracketHoldsQuery } from '../boundaries';
-import { bracketList, optionalItems, skipGroup } from '../lists';
+import { bracketList, skipGroup } from '../lists';
 import { parseQualifiedName } from '../names';
 import type { Parser } from '../parser';
 import { parseSubquery } from '../query/query';
@@ -77,11 +77,13 @@ function parseInfix(p: Parser, left: Expression, start: number, precedence: numb
 
 /** A word such as `div` or `glob` at the end of a select item is its alias. */
 function endsItem(p: Parser): boolean {
-  return ENDS_ITEM.has(p.peek().value);
+  return ENDS_ITEM.has(p.peek().value) || p.peek().kind === 'end';
 }
 
 function spelling(p: Parser): string {
   const { value } = p.next();
+  // T-SQL allows a space inside `>=` and `<>`.
+  if (p.grammar.batches && (value === '<' || value === '>') && (p.at('=') || p.at('>'))) return value + p.next().value;
   if (value === '<=>' && !p.grammar.customOperators) return 'is not distinct from';
   return value === '=' ? value : (SPELLINGS.get(value) ?? value);
 }
@@ -103,7 +105,7 @@ function parsePredicate(p: Parser, left: Expression, start: number): Expression 
   if (isNegated) {
     if (p.at('!') && p.grammar.customOperators) return operation(p, p.next().value, [left], start);
     // `DEFAULT 0 NOT NULL` is a constraint; only where `x NOT NULL` is a test does it belong to the expression.
-    if (!NEGATABLE.has(p.peek().value) || (p.peek().value === 'null' && !p.grammar.columnPatterns)) return undefined;
+    if (!NEGATABLE.has(p.peek().value) || (p.peek().value === 'null' && !p.grammar.postfixNotNull)) return undefined;
     p.next();
   }
   const not = isNegated ? 'not ' : '';
@@ -146,7 +148,7 @@ function parseBetween(p: Parser, left: Expression, start: number, operator: stri
 function parseSet(p: Parser): Expression[] {
   if (bracketHoldsQuery(p)) return [parseSubquery(p, 'list', p.token.start)];
   if (!p.at('(')) return [parseOperand(p)];
-  return p.grammar.looseKeywords ? optionalItems(p, parseExpression) : bracketList(p, parseExpression);
+  return bracketList(p, parseExpression);
 }
 
 function parseIs(p: Parser, left: Expression, start: number): Expression {
@@ -158,7 +160,7 @@ function parseIs(p: Parser, left: Expression, start: number): Expression {
   if (test !== undefined) return operation(p, `${is} ${test}`, [left], start);
   if (p.eat('json')) {
     p.eatAny(JSON_KINDS);
-    if (p.eatAll('with', 'unique') || p.eatAll('without', 'unique')) p.eat('keys');
+    if (p.eatAll('with', 'unique') || p.eatAll('without', 'unique') || p.eat('unique')) p.eat('keys');
     return operation(p, `${is} json`, [left], start);
   }
   if (p.eat('of') && skipGroup(p)) return operation(p, `${is} of`, [left], start);

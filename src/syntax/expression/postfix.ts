@@ -42,7 +42,7 @@ function parseOnePostfix(p: Parser, base: Expression, start: number): Expression
     case '.':
       return parseDotted(p, base, start);
     case ':':
-      if (!p.grammar.colonPaths || (base.kind === 'literal' && !p.grammar.looseKeywords)) return undefined;
+      if (!p.grammar.colonPaths || (base.kind === 'literal' && base.type !== 'string')) return undefined;
       p.next();
       return access(p, base, [p.at('[') ? parseSubscript(p) : parseFieldName(p)], start);
     default:
@@ -111,7 +111,7 @@ function parseWildcard(p: Parser): Expression {
 
 function parseIndexOrSlice(p: Parser): Expression {
   const { start } = p.token;
-  const bounds = p.at('::') || (p.at(':') && !p.grammar.dollarColumns) ? [] : [parseExpression(p)];
+  const bounds = p.at('::') || (p.at(':') && !p.grammar.colonPaths) ? [] : [parseExpression(p)];
   if (bounds[0] && !p.at(':')) return bounds[0];
   while (p.eat(':') || p.eat('::')) {
     if (p.atPair('-', ':')) p.next();

@@ -20,7 +20,7 @@ import { parseArray, parseBraces } from './constructors';
 import { parseAbove, parseExpression } from './expression';
 import { impliedCall, missing, operation } from './nodes';
 import { parseSpecialForm } from './special-forms';
-import { parseStar } from './star';
+import { parseColumnsStar, parseStar } from './star';
 
 const PREFIX_OPERATORS = wordSet('- + ~ ! **');
 const COLUMN_NUMBER = /^\$\d+$/;
@@ -81,6 +81,7 @@ function startsDynamicName(p: Parser): boolean {
 function parseNamed(p: Parser): Expression {
   const { start } = p.token;
   const first = takeIdentifier(p);
+  if (first.quoted && p.eat('uescape')) p.next();
   const name = first.quoted && p.grammar.pathNames ? splitPath(p, first) : [first];
   while (p.at('.') || (p.at('..') && !p.inBody) || (p.at('!') && atMethod(p))) {
     if (p.next().value === '..') name.push(makeIdentifier(p, '', false, p.emptySpan()));
@@ -95,7 +96,7 @@ function parseNamed(p: Parser): Expression {
 
 /** Snowflake's `model!predict(…)`. */
 function atMethod(p: Parser): boolean {
-  return p.touches() && p.touches(1) && p.peek(2).value === '(' && isName(p.peek());
+  return p.touches() && p.touches(1) && isName(p.peek());
 }
 
 export function atOuterJoinMark(p: Parser): boolean {
@@ -131,7 +132,7 @@ function parseParameter(p: Parser): Expression {
 function parseString(p: Parser): Expression {
   const { start, text } = p.next();
   let value = text;
-  while (p.atKind('string') && !p.grammar.equalsAliases) value += p.next().text;
+  while (p.atKind('string') && p.grammar.typedLiterals) value += p.next().text;
   if (p.eat('uescape')) p.next();
   return { kind: 'literal', type: 'string', value, span: p.span(start) };
 }
@@ -139,6 +140,8 @@ function parseString(p: Parser): Expression {
 function parseSymbol(p: Parser): Expression {
   const { value, start, flags } = p.token;
   if (value === '(') return parseBrackets(p);
+  if (p.atPair('*', 'columns') && p.peek(2).value === '(') return parseUnpackedColumns(p);
+  if (value === '$' && p.grammar.batches) return parseMoney(p);
   if (value === '*') return parseStar(p, [], start);
   if (value === '[') return parseArray(p, start);
   const text = takePlaceholder(p);
@@ -153,6 +156,20 @@ function parseSymbol(p: Parser): Expression {
   if (!PREFIX_OPERATORS.has(value) && !isCustom) return missing(p, 'an expression');
   p.next();
   return operation(p, value === '!' ? 'not' : value, [parseAbove(p, PRECEDENCE.power)], start);
+}
+
+/** DuckDB's `*COLUMNS(…)` spreads the columns in place, as a plain star does. */
+function parseUnpackedColumns(p: Parser): Expression {
+  const { start } = p.next();
+  return { ...parseColumnsStar(p), repeats: undefined, span: p.span(start) };
+}
+
+/** T-SQL's `$-1` and `$.5`. */
+function parseMoney(p: Parser): Expression {
+  const { start } = p.next();
+  while (p.touches() && (p.eat('-') || p.eat('+') || p.eat('.')));
+  const value = p.atKind('number') ? p.next().text : '0';
+  return { kind: 'literal', type: 'number', value, span: p.span(start) };
 }
 
 /** A subquery, a row, or one value in brackets. */
@@ -170,5 +187,11 @@ function parseBrackets(p: Parser): Expression {
 
 function parseField(p: Parser): Argument {
   const value = parseExpression(p);
-  return { name: p.grammar.looseKeywords && p.eat('as') ? parseAliasName(p) : undefined, value };
+  return {
+    name:
+      p.grammar.namedFields && p.at('as') && (p.peek(2).value === ')' || p.peek(2).value === ',') && p.eat('as')
+        ? parseAliasName(p)
+        : undefined,
+    value,
+  };
 }

@@ -71,12 +71,16 @@ function parsePrefixWord(p: Parser): Expression | undefined {
         return undefined;
       return operation(p, p.next().value, [parseAbove(p, PRECEDENCE.power)], start);
     case 'approximate':
-    case 'variadic':
-      if (!beforeName || (value === 'approximate' && p.peek(2).value !== '(')) return undefined;
+      if (!beforeName || p.peek(2).value !== '(') return undefined;
       p.next();
       return parseAbove(p, PRECEDENCE.suffix);
     case 'lambda':
-      return p.grammar.colonAliases && beforeName ? parseKeywordLambda(p) : undefined;
+      return beforeName &&
+        (p.peek(2).value === ':' || p.peek(2).value === ',') &&
+        p.grammar.lambdas &&
+        p.grammar.jsonArrows
+        ? parseKeywordLambda(p)
+        : undefined;
     case 'next':
       if (!p.eatAll('next', 'value', 'for')) return undefined;
       parseQualifiedName(p, 'a sequence name');
@@ -102,7 +106,7 @@ function parseNiladic(p: Parser): Expression | undefined {
 
 function parseTypedLiteral(p: Parser): Expression | undefined {
   const { value, start } = p.token;
-  if (!LITERAL_TYPES.has(value) || p.grammar.equalsAliases) return undefined;
+  if (!LITERAL_TYPES.has(value) || !p.grammar.typedLiterals) return undefined;
   const hasPrecision = p.peek().value === '(' && p.peek(2).kind === 'number' && p.peek(3).value === ')';
   const distance = hasPrecision ? 4 : p.peek().value === 'precision' ? 2 : 1;
   const after = p.peek(distance);
@@ -117,9 +121,13 @@ function parseExists(p: Parser): Expression | undefined {
   if (p.peek().value !== '(') return undefined;
   p.next();
   // Spark also has a function of this name, which takes an array and a lambda.
-  if (bracketHoldsQuery(p) || !p.grammar.lambdas || p.peek().kind === 'hole' || p.peek().value === ')')
+  if (bracketHoldsQuery(p) || !holdsLambda(p) || p.peek().kind === 'hole' || p.peek().value === ')')
     return parseSubquery(p, 'exists', start);
   return parseCall(p, [makeIdentifier(p, value, false, p.span(start))], start);
+}
+
+function holdsLambda(p: Parser): boolean {
+  return p.tokens.slice(p.index, Math.max(0, p.token.close)).some(({ value }) => value === '->');
 }
 
 function parseIdentifierExpression(p: Parser): Expression {

@@ -63,7 +63,7 @@ export function parseRenaming(p: Parser): Renaming {
 }
 
 /** DuckDB's `COLUMNS(*)`, `COLUMNS('regex')`, `COLUMNS(['a', 'b'])` and `COLUMNS(c -> …)`. */
-export function parseColumnsStar(p: Parser): Expression {
+export function parseColumnsStar(p: Parser): StarExpression {
   const { start } = p.next();
   const open = p.next();
   const [selector] = commaList(p, parseArgumentValue);

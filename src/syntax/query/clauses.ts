@@ -7,6 +7,7 @@ import { holeIndex, parseIdentifier, parseQualifiedName } from '../names';
 import type { Parser } from '../parser';
 import { atJoin, continueJoins, parseFrom } from '../relation/joins';
 import { parseLocation } from '../relation/location';
+import { parseTableModifiers } from '../relation/modifiers';
 import { CONTEXTUAL, OPAQUE, RESERVED, TERMINATOR } from '../tokens/token';
 import { wordSet } from '../tokens/vocabulary';
 import type { Expression, GroupBy, Select } from '../tree';
@@ -66,6 +67,8 @@ function parseClause(p: Parser, select: Draft<Select>): boolean {
       p.next();
       select.windows = commaList(p, parseNamedWindow);
       return true;
+    case 'using':
+      return p.peek().value === 'sample' && parseTableModifiers(p) !== undefined;
     case 'into':
       return parseInto(p, select);
     case 'start':
@@ -151,7 +154,8 @@ export function parseGroupBy(p: Parser): GroupBy {
   if (all || p.eat('*')) return { all: true, items: [], span: p.span(start) };
   let items = commaList(p, parseGroupingItem);
   if (p.eatAll('with', 'rollup') || p.eatAll('with', 'cube')) items = [operation(p, p.previous.value, items, start)];
-  if (p.atPair('grouping', 'sets')) items.push(parseGroupingItem(p));
+  while (p.atPair('grouping', 'sets') || p.atPair('rollup', '(') || p.atPair('cube', '('))
+    items.push(parseGroupingItem(p));
   if (p.atPair('with', '(')) p.skipThrough(p.peek().close);
   return { all, items, span: p.span(start) };
 }

@@ -5,6 +5,7 @@ import { parseOrderBy, parseOrderItem } from '../expression/window';
 import { commaList, skipGroup, wordsSince } from '../lists';
 import { holeIndex, parseQualifiedName } from '../names';
 import type { Parser } from '../parser';
+import { parseTableModifiers } from '../relation/modifiers';
 import { RESERVED, TERMINATOR } from '../tokens/token';
 import { wordSet } from '../tokens/vocabulary';
 import type { Expression, OrderItem, Ordering, Query, Select } from '../tree';
@@ -121,6 +122,7 @@ export function skipClosingOptions(p: Parser): void {
   for (;;) {
     if (p.at('for') && FOR_CLAUSES.has(p.peek().value)) skipForClause(p);
     else if (p.atPair('option', '(')) p.skipThrough(Math.max(p.index, p.peek().close));
+    else if (p.atPair('using', 'sample') && parseTableModifiers(p) !== undefined) continue;
     else if (!p.eatAll('lock', 'in', 'share', 'mode')) return;
   }
 }

@@ -40,9 +40,10 @@ export function parseQuery(p: Parser): Query {
 /** Whatever follows a query's first term: set operations, ordering and pipe steps. */
 function continueQuery(p: Parser, first: Query, start: number): Query {
   if (p.at(')') || p.atTerminator()) return first;
+  const { index } = p;
   const query = parseOrdering(p, parseSetOperations(p, first, start, false), start);
   if (p.at('|>')) return parsePipe(p, query, start);
-  if (!atSetOperator(p) || query === first) return query;
+  if (!atSetOperator(p) || p.index === index) return query;
   p.descend();
   return continueQuery(p, query, start);
 }
@@ -57,6 +58,16 @@ export function parseBracketedQuery(p: Parser): Query {
   const query = parseQuery(p);
   if (isOpen) closeBracket(p, open);
   return query;
+}
+
+/** In pipe syntax a query in brackets may be named, for the steps that follow. */
+function parseBracketedTerm(p: Parser): Query {
+  const { start } = p.token;
+  const query = parseBracketedQuery(p);
+  const after = p.peek(p.at('as') ? 2 : 1).value;
+  const alias = p.atKind('word') && (after === '|>' || (after === 'union' && p.at('as'))) ? parseAlias(p) : undefined;
+  const span = p.span(start);
+  return alias ? selectAllFrom({ kind: 'derived', query, lateral: false, alias, span }, span) : query;
 }
 
 export function atSetOperator(p: Parser): boolean {
@@ -115,7 +126,7 @@ function parseTerm(p: Parser): Query {
     case 'select':
       return parseSelect(p);
     case '(':
-      return parseBracketedQuery(p);
+      return parseBracketedTerm(p);
     case 'values':
     case 'value':
       return parseValuesTerm(p);
@@ -150,7 +161,7 @@ function parseWholeTable(p: Parser, start: number): Query {
 /** Spark lets VALUES have an alias even where it is a whole query. */
 function parseValuesTerm(p: Parser): Query {
   const query = parseValues(p);
-  const alias = p.grammar.looseKeywords ? parseAlias(p) : undefined;
+  const alias = p.grammar.looseKeywords || p.afterGroup(1).value === ')' ? parseAlias(p) : undefined;
   if (!alias) return query;
   const span = p.span(query.span.start);
   return selectAllFrom({ kind: 'derived', query, lateral: false, alias, span }, span);

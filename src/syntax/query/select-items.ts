@@ -1,4 +1,4 @@
-import { atBareAlias, atClause, atStatementEnd, isName, startsCte } from '../boundaries';
+import { atBareAlias, atClause, atLabel, atStatementEnd, isName, startsCte } from '../boundaries';
 import { parseExpression } from '../expression/expression';
 import { parseAliasName, parseNameList, takeIdentifier } from '../names';
 import type { Parser } from '../parser';
@@ -34,7 +34,7 @@ function continuesItems(p: Parser): boolean {
   if (endsItems(p) || (p.token.flags & CONTEXTUAL && !atBareAlias(p))) return false;
   if (p.previous.flags & OPAQUE && !p.at('as')) return true;
   if (p.token.flags & RESERVED && !STARTS_VALUE.has(p.token.value) && !p.at('as')) return false;
-  if (p.at('record') || p.at('row') || (p.grammar.batches && p.atLineStart() && !isName(p.token))) return false;
+  if (p.grammar.batches && p.atLineStart() && (p.at('(') || atLabel(p))) return false;
   p.fail("',' or FROM");
   while (!p.atLineStart() && !p.at(',') && !endsItems(p)) p.skip();
   return p.eat(',') || !endsItems(p);

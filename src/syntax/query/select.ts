@@ -2,15 +2,16 @@ import { startsQuery } from '../boundaries';
 import { parseExpression } from '../expression/expression';
 import { impliedCall } from '../expression/nodes';
 import { parsePrimary } from '../expression/primary';
-import { atExclusion, parseExclusion } from '../expression/star';
+import { atExclusion, parseColumnPath, parseExclusion } from '../expression/star';
 import { bracketList, commaList, optionalItems, wordsSince } from '../lists';
 import { makeIdentifier } from '../names';
 import type { Parser } from '../parser';
 import { parseFrom } from '../relation/joins';
 import { parseColumnDefinition } from '../statement/columns';
+import { TERMINATOR } from '../tokens/token';
 import { wordSet } from '../tokens/vocabulary';
 import type { Identifier, Ordering, Query, Relation, Select, SelectItem } from '../tree';
-import { parseClauses } from './clauses';
+import { parseClauses, parseInto } from './clauses';
 import { draftSelect, starItem, type Draft } from './nodes';
 import { assignsVariable, endsItems, parseSelectItems } from './select-items';
 
@@ -23,6 +24,8 @@ export function parseSelect(p: Parser, from?: Relation, start = p.token.start): 
   p.clauseHoles = undefined;
   const select = draftSelect([], from, { start, end: start });
   parseSelectList(p, select);
+  // Hive lets one insert of several name a FROM of its own.
+  if (p.at('from')) select.from = undefined;
   parseClauses(p, select);
   select.clauseHoles = p.clauseHoles;
   select.span = p.span(start);
@@ -52,10 +55,11 @@ export function parseSelectList(p: Parser, select: Draft<Select>): void {
     select.distinct = true;
     if (p.eat('on')) select.distinctOn = bracketList(p, parseExpression);
   } else if (p.at('all') && p.peek().value !== ',' && p.peek().value !== 'from') p.next();
-  while (p.eatAny(OPTIONS));
+  while (!(p.peek().flags & TERMINATOR) && p.eatAny(OPTIONS));
   if (atTop(p)) select.limit = parseTop(p);
   select.distinct ||= p.eat('distinct');
   if (p.at('as') && !p.eatAll('as', 'struct')) p.eatAll('as', 'value');
+  if (p.at('into') && p.inBody) parseInto(p, select);
   if (p.grammar.emptySelect && (p.at('from') || p.at(')') || p.at('where') || p.at(';'))) return;
   if (p.atPair('transform', '(') && /^(?:using|row)$/.test(p.afterGroup(1).value)) select.items = [parseTransform(p)];
   else select.items = parseSelectItems(p);
@@ -82,7 +86,7 @@ export function parseTop(p: Parser): Ordering['limit'] {
 /** Redshift's EXCLUDE may follow the whole list. */
 function excludeFromStars(p: Parser, items: readonly SelectItem[]): SelectItem[] {
   const exclude = parseExclusion(p);
-  if (p.eat(',') && !endsItems(p)) p.fail('FROM');
+  while (p.eat(',') && !endsItems(p)) exclude.push(parseColumnPath(p));
   return items.map((item) => {
     if (item.expression.kind !== 'star') return item;
     const span = p.span(item.span.start);

@@ -68,12 +68,11 @@ function parseHiddenCtes(p: Parser): Cte {
 
 function parseCte(p: Parser): Cte {
   const { start } = p.token;
-  const name = parseIdentifier(p, "a CTE's name");
+  const name = p.atKind('string') ? takeIdentifier(p) : parseIdentifier(p, "a CTE's name");
   const columns = p.at('(') && !startsQuery(p) ? parseNameList(p) : undefined;
   if (p.eatAll('using', 'key')) skipGroup(p);
   if (p.eatAll('max', 'recursion', 'level')) p.next();
-  const asIsOptional = (p.grammar.looseKeywords || p.grammar.dollarColumns) && p.at('(');
-  if (!asIsOptional) p.expect('as');
+  if (!p.grammar.optionalAs || !p.at('(')) p.expect('as');
   if (!p.eatAll('not', 'materialized')) p.eat('materialized');
   const query = parseCteBody(p);
   const span = p.span(start);

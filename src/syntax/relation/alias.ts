@@ -10,6 +10,7 @@ export function parseAlias(p: Parser): Alias | undefined {
   const { start } = p.token;
   let name: Identifier | undefined;
   if (p.at('as')) {
+    if (p.peek().value === 'set' && p.peek(3).value === '=') return void p.next();
     if (startsQuery(p, 1) && p.peek().value !== 'values' && p.peek().value !== 'table') return undefined;
     p.next();
     name = p.at('(') ? undefined : parseAliasName(p);

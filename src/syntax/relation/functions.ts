@@ -7,6 +7,7 @@ import type { Parser } from '../parser';
 import { wordSet } from '../tokens/vocabulary';
 import type { Call, FunctionRelation, Identifier, Location, Relation } from '../tree';
 import { parseAlias } from './alias';
+import { finishTable } from './relation';
 
 const FILE_READERS = wordSet(`read_csv read_csv_auto read_parquet parquet_scan read_json read_json_auto read_ndjson
   read_ndjson_auto read_json_objects read_xlsx read_text read_blob read_avro delta_scan iceberg_scan st_read read_files
@@ -28,6 +29,8 @@ export function parseFunctionRelation(p: Parser, name: readonly Identifier[], st
   const functionName = name.at(-1)?.text.toLowerCase() ?? '';
   const open = p.index;
   const call = parseFunctionCall(p, name);
+  // T-SQL's `OPENDATASOURCE(…).db.schema.t`.
+  if (p.eat('.')) return finishTable(p, parseQualifiedName(p), start);
   const location = FILE_READERS.has(functionName) ? fileOf(call) : undefined;
   if (location) return { kind: 'location', location, alias: parseAlias(p), span: p.span(start) };
   return finishFunction(p, call, start, DECLARES_COLUMNS.has(functionName) ? declaredColumns(p, open) : undefined);

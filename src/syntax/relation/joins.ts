@@ -37,7 +37,7 @@ export function continueJoins(p: Parser, left: Relation, start: number): Relatio
     if (p.at(',')) {
       if (startsCte(p, 1)) break;
       const comma = p.next();
-      if (p.grammar.trailingCommas === 'anywhere' && (atClause(p) || p.atTerminator() || p.at(')'))) break;
+      if (p.grammar.trailingFromCommas && (atClause(p) || p.atTerminator() || p.at(')'))) break;
       const lateral = p.at('lateral');
       joins.push(makeJoin(p, 'comma', lateral, parseRelation(p), comma.start));
     } else if (p.atPair('lateral', 'view')) joins.push(parseLateralView(p));

@@ -31,7 +31,12 @@ function skipRowChoice(p: Parser): boolean {
         skipSample(p)
       );
     case 'using':
-      return next.value === 'sample' && p.grammar.columnPatterns && p.eat('using') && skipSample(p);
+      return (
+        next.value === 'sample' &&
+        (p.peek(2).kind === 'number' || p.peek(2).value === '(' || SAMPLE_METHODS.has(p.peek(2).value)) &&
+        p.eat('using') &&
+        skipSample(p)
+      );
     case 'at':
     case 'before':
     case 'changes':
@@ -39,7 +44,7 @@ function skipRowChoice(p: Parser): boolean {
     case 'end':
       return next.value === '(' && (!p.at('end') || p.peek(3).value === '=>') && p.eat(p.token.value) && skipGroup(p);
     case 'for':
-      return VERSION_KINDS.has(next.value) && p.eat('for') && skipVersion(p);
+      return (p.eatAll('for', 'system') || (VERSION_KINDS.has(next.value) && p.eat('for'))) && skipVersion(p);
     case 'version':
     case 'timestamp':
       return next.value === 'as' && p.peek(2).value === 'of' && skipVersion(p);
@@ -89,8 +94,7 @@ function skipHint(p: Parser): boolean {
       while (!p.at('(') && !p.atTerminator()) p.next();
       return skipGroup(p);
     case 'watermark':
-      if (!p.grammar.looseKeywords || p.peek().flags & (RESERVED | TERMINATOR) || p.peek().kind === 'symbol')
-        return false;
+      if (p.peek().flags & (RESERVED | TERMINATOR) || p.peek().kind === 'symbol') return false;
       p.next();
       parseOperand(p);
       if (p.eat('as')) p.next();

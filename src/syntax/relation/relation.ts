@@ -73,7 +73,7 @@ function parseSource(p: Parser, start: number): Relation {
       if (next.value === 'from' && p.peek(2).value === '(') return parseRowsFrom(p, start);
       break;
     case 'unpivot':
-      if (isName(next) && p.peek(2).value === '.') return parseObjectUnpivot(p, start);
+      if (isName(next) && (p.peek(2).value === '.' || p.peek(4).value === 'at')) return parseObjectUnpivot(p, start);
       break;
   }
   if (atLocation(p)) return parseFile(p, start);
@@ -118,7 +118,7 @@ function parseNamedSource(p: Parser, start: number): Relation {
   }
   while ((p.at('[') || p.at('.') || p.previous.value === '.') && p.touches() && !p.atTerminator()) p.skip();
   const table = finishTable(p, name, start);
-  return p.at('at') && isName(p.peek()) ? parseIndexedUnnest(p, table) : table;
+  return p.atPair('with', 'offset') || (p.at('at') && isName(p.peek())) ? parseIndexedUnnest(p, table) : table;
 }
 
 /** Spark's ``parquet.`/path` `` names files, not a table. */
@@ -154,6 +154,7 @@ function parseTableOf(p: Parser, start: number): Relation {
   if (bracketHoldsQuery(p)) return derived(p, parseBracketedQuery(p), false, start);
   const open = p.next();
   const name = p.atKind('string') ? splitName(p, p.next()) : parseQualifiedName(p, 'a table function');
+  if (p.eat('!')) name.push(parseIdentifier(p));
   const call = p.at('(') ? parseFunctionCall(p, name) : undefined;
   closeBracket(p, open);
   if (call) return finishFunction(p, call, start);
@@ -174,7 +175,7 @@ function parseRowsFrom(p: Parser, start: number): Relation {
   p.eatAll('rows', 'from');
   const values = bracketList(p, () => {
     const value = parseFunctionCall(p);
-    if (p.eat('as')) skipGroup(p);
+    parseAlias(p);
     return { value };
   });
   return finishFunction(p, impliedCall(p, 'unnest', values, start), start);
@@ -187,10 +188,11 @@ function parseObjectUnpivot(p: Parser, start: number): Relation {
   return withIndex(p, { kind: 'function', call, alias: parseAlias(p), span: p.span(start) });
 }
 
-/** Redshift's `c.array AS element AT index`. */
+/** Redshift's `c.array AS element AT index`, and BigQuery's `c.array WITH OFFSET`. */
 function parseIndexedUnnest(p: Parser, { name, alias, span }: TableRelation): Relation {
   const call = impliedCall(p, 'unnest', [{ value: { kind: 'column', name, span } }], span.start);
-  return withIndex(p, { kind: 'function', call, alias, span });
+  const relation = p.at('at') ? withIndex(p, { kind: 'function', call, span }) : finishFunction(p, call, span.start);
+  return { ...relation, alias };
 }
 
 function withIndex(p: Parser, relation: FunctionRelation): Relation {

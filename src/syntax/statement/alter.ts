@@ -40,7 +40,7 @@ export function parseAlter(p: Parser): Statement {
   if (isName(p.peek())) p.eat('only');
   const name = parseQualifiedName(p, 'a name');
   p.eat('*');
-  if (p.atTerminator()) p.fail('an action such as ADD, DROP or RENAME');
+  if (p.atTerminator() && object !== 'database') p.fail('an action such as ADD, DROP or RENAME');
   const elements = noElements();
   const actions = parseActions(p, elements, object !== 'schema' && object !== 'database' && object !== 'stage');
   if (elements.primaryKey) actions.push({ kind: 'primary-key', columns: elements.primaryKey, span: p.span(start) });
@@ -61,7 +61,7 @@ function parseActions(p: Parser, elements: TableElements, hasColumns: boolean): 
   const actions: AlterAction[] = [];
   let verb = '';
   for (let isFirst = true; isFirst ? !p.atTerminator() : p.eat(','); isFirst = false) {
-    if (p.atPair('partition', '(')) p.skipThrough(p.peek().close);
+    if (isFirst && p.atPair('partition', '(')) p.skipThrough(p.peek().close);
     if (p.atPair('with', 'check') || p.atPair('with', 'nocheck')) p.skipThrough(p.index + 1);
     // A list may give its verb once: `DROP COLUMN a, b`.
     const hasVerb =
@@ -71,6 +71,8 @@ function parseActions(p: Parser, elements: TableElements, hasColumns: boolean): 
       ) &&
         p.peek().value !== ',');
     if (hasVerb) verb = p.next().value;
+    // After `DROP CONSTRAINT a` or `DROP PARTITION (…)`, the rest of the list holds no columns either.
+    if (hasVerb && verb === 'drop' && (atNonColumn(p) || p.peek(2).value === 'partition')) verb = '';
     if (hasColumns || verb === 'rename' || verb === 'swap') actions.push(...parseAction(p, verb, elements));
     while (!p.at(',') && !atStatementEnd(p)) skipOption(p);
   }
@@ -115,11 +117,7 @@ function parseColumnList<T>(p: Parser, item: () => T): T[] {
 
 function atNonColumn(p: Parser): boolean {
   if (p.atPair('data', 'metric') || (p.atPair('if', 'not') && p.peek(3).value === 'partition')) return true;
-  return (
-    NOT_COLUMNS.has(p.token.value) &&
-    !/^(?:string|int|integer|varchar|text|bigint|number)$/.test(p.peek().value) &&
-    !p.peek().value.startsWith(';')
-  );
+  return NOT_COLUMNS.has(p.token.value) && !/^(?:string|int|integer|varchar|text|bigint|number)$/.test(p.peek().value);
 }
 
 function parseAdd(p: Parser, elements: TableElements): AlterAction[] {
@@ -141,20 +139,12 @@ function parseAdd(p: Parser, elements: TableElements): AlterAction[] {
 function parseDropColumns(p: Parser): AlterAction[] {
   const isColumn = p.eat('column') || p.eat('columns');
   const ifExists = p.eatAll('if', 'exists');
-  const continuesConstraints = p.previous.value === ',' && p.grammar.batches && !hasBehind(p, 'column');
-  if (!isColumn && (atNonColumn(p) || continuesConstraints || (p.grammar.batches && p.previous.value !== ',')))
-    return [];
+  // T-SQL's bare `DROP name` drops a constraint.
+  if (!isColumn && (atNonColumn(p) || (p.grammar.batches && p.previous.value !== ','))) return [];
   return parseColumnList(p, (): AlterAction[] => {
     const [column, field] = parseQualifiedName(p, 'a column name');
     return column && !field ? [{ kind: 'drop-column', column, ifExists, span: column.span }] : [];
   }).flat();
-}
-
-/** Whether a word heads the list that the cursor is in. */
-function hasBehind(p: Parser, word: string): boolean {
-  let distance = -1;
-  while (p.peek(distance).value === ',') distance -= 2;
-  return p.peek(distance).value === word || p.peek(distance - 2).value === word;
 }
 
 function parseRenameAction(p: Parser, start: number): AlterAction[] {

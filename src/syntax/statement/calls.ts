@@ -4,7 +4,7 @@ import { parseExpression } from '../expression/expression';
 import { commaList, optionalItems, skipGroup, skipToStatementEnd } from '../lists';
 import { parseQualifiedName, splitName } from '../names';
 import type { Parser } from '../parser';
-import { OPAQUE, PRECEDENCE_MASK, type Token } from '../tokens/token';
+import { OPAQUE, PRECEDENCE_MASK, TERMINATOR, type Token } from '../tokens/token';
 import type { Expression, Statement } from '../tree';
 import { blockOf } from './block';
 import { parseStatementsIn } from './embedded';
@@ -61,7 +61,7 @@ function skipBindings(p: Parser): void {
     p.skip();
 }
 
-function parseBatchCall(p: Parser, start: number): Statement {
+export function parseBatchCall(p: Parser, start: number): Statement {
   if (p.atKind('parameter') && p.peek().value === '=') p.skipThrough(p.index + 1);
   if (p.atKind('parameter')) return parseText(p, start, false);
   const name = parseQualifiedName(p, "a procedure's name");
@@ -117,7 +117,7 @@ export function parsePrepare(p: Parser): Statement {
   parseQualifiedName(p, 'a name');
   skipGroup(p);
   if (!p.eat('from')) p.expect('as');
-  const body = [p.atKind('word') ? parseStatement(p) : parseText(p, start, false)];
+  const body = [p.atKind('word') && !(p.peek().flags & TERMINATOR) ? parseStatement(p) : parseText(p, start, false)];
   skipToStatementEnd(p);
   return blockOf(p, start, { body, conditional: true });
 }

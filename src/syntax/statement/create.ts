@@ -20,7 +20,7 @@ const TEMPORARY = wordSet('temp temporary volatile');
 const QUALIFIERS =
   wordSet(`temp temporary volatile global local private transient secure recursive unlogged external foreign
   materialized dynamic streaming live incremental iceberg hybrid event snapshot managed transactional multiset set virtual
-  force noforce interactive aggregate constraint public`);
+  force noforce interactive aggregate constraint public read only`);
 const OBJECTS: ReadonlyMap<string, ObjectKind> = new Map([
   ['table', 'table'],
   ['view', 'view'],
@@ -37,7 +37,7 @@ export function parseQualifiers(p: Parser): Set<string> {
   const words = new Set<string>();
   for (;;) {
     if (QUALIFIERS.has(p.token.value) && (!p.at('event') || p.peek().value === 'table')) words.add(p.next().value);
-    else if (p.eatAll('sql', 'security') || p.eatAll('algorithm', '=')) p.next();
+    else if (p.eatAll('sql', 'security', '=') || p.eatAll('sql', 'security') || p.eatAll('algorithm', '=')) p.next();
     else if (p.eatAll('definer', '=')) skipUser(p);
     else return words;
   }
@@ -58,8 +58,8 @@ export function parseObjectKind(p: Parser, qualifiers: ReadonlySet<string>): Obj
     return undefined;
   const word = p.next().value;
   if (kind === 'view') return qualifiers.has('materialized') ? 'materialized_view' : kind;
-  // Where USE selects a schema, DATABASE is another word for one.
-  if (word === 'database') return p.grammar.digitNames && p.grammar.backslashEscapes ? 'schema' : kind;
+
+  if (word === 'database') return p.grammar.databaseIsSchema ? 'schema' : kind;
   if (kind !== 'table') return kind;
   if (qualifiers.has('dynamic')) return 'dynamic_table';
   if (qualifiers.has('streaming') || qualifiers.has('incremental')) return 'streaming_table';
@@ -89,6 +89,7 @@ export function parseDefinition(
   header: Pick<Create, 'object' | 'temporary' | 'replace'>,
   start: number,
 ): Create {
+  const mayBeBare = p.grammar.bareTables || p.peek(-2).value === 'event';
   let ifNotExists = p.eatAll('if', 'not', 'exists');
   const name = parseQualifiedName(p, 'a name');
   ifNotExists ||= p.eatAll('if', 'not', 'exists');
@@ -111,7 +112,7 @@ export function parseDefinition(
   }
   if (create.query) skipAfterQuery(p);
   else if (header.object.endsWith('view') && !create.from && !hasOptions) p.fail('AS');
-  else if (header.object === 'table' && !hasOptions && !p.grammar.looseKeywords) p.fail("'(' or AS");
+  else if (header.object === 'table' && !hasOptions && !mayBeBare) p.fail("'(' or AS");
   if (elements.columns.length > 0) create.columns = elements.columns;
   if (elements.mentions.length > 0) create.mentions = elements.mentions;
   for (const like of elements.likes) addSource(create, 'like', like);
@@ -157,7 +158,7 @@ function parseSource(p: Parser, create: Draft<Create>): boolean {
     if (p.atKind('string')) addYamlSource(p, create);
     else create.query = parseQuery(p);
   } else if (hasRows(create) && atQueryWithoutAs(p)) {
-    if (!p.grammar.digitNames && !p.grammar.dollarColumns) p.fail('AS');
+    if (!p.grammar.optionalAs) p.fail('AS');
     create.query = parseQuery(p);
   } else return false;
   return true;
@@ -180,12 +181,10 @@ function atQueryWithoutAs(p: Parser): boolean {
 }
 
 function parseProperty(p: Parser, create: Draft<Create>, elements: TableElements): boolean {
-  if (p.at('comment') || (p.atPair('options', '(') && p.grammar.pathNames)) {
+  if (p.at('comment') || p.atPair('options', '(')) {
     const from = p.index;
     create.comment = parseComment(p) ?? create.comment;
-    const uris = p.tokens.slice(from, p.index).findIndex(({ value }) => value === 'uris');
-    if (uris >= 0 && p.tokenAt(from + uris + 3).kind === 'string')
-      create.location = parseLocation(p.fork(from + uris + 3));
+    create.location ??= pathAmongOptions(p, from);
   } else if (p.atPair('tag', '(')) create.tags = parseTagList(p);
   else if (p.at('location') || p.at('url')) {
     p.next();
@@ -208,6 +207,18 @@ function parseProperty(p: Parser, create: Draft<Create>, elements: TableElements
     create.query = parseQuery(p);
   else return false;
   return true;
+}
+
+/** BigQuery's `uris = ['…']` or Spark's `path '…'`, among the options read since an index. */
+function pathAmongOptions(p: Parser, from: number): Create['location'] {
+  const reader = p.fork(from);
+  while (reader.index < p.index) {
+    if (!/^(?:uris|path)$/i.test(reader.next().text) || !/^[(,]$/.test(reader.peek(-2).value)) continue;
+    reader.eat('=');
+    reader.eat('[');
+    if (reader.atKind('string')) return parseLocation(reader);
+  }
+  return undefined;
 }
 
 /** WITH NO DATA, WITH CHECK OPTION, WITH NO SCHEMA BINDING and the like. */

@@ -2,8 +2,8 @@ import { isName, startsQuery } from '../boundaries';
 import { parseExpression } from '../expression/expression';
 import { columnOf, operation } from '../expression/nodes';
 import { parseOrderBy } from '../expression/window';
-import { bracketList, commaList } from '../lists';
-import { parseNameList, parseQualifiedName } from '../names';
+import { bracketList, commaList, skipGroup } from '../lists';
+import { makeIdentifier, parseNameList, parseQualifiedName } from '../names';
 import type { Parser } from '../parser';
 import { takeClauseHole } from '../query/clauses';
 import { parseLimit, skipClosingOptions } from '../query/ordering';
@@ -18,6 +18,7 @@ import type {
   ColumnExpression,
   Delete,
   Expression,
+  Identifier,
   Insert,
   Ordering,
   Relation,
@@ -62,7 +63,7 @@ export function parseVerb(p: Parser): Ordering['limit'] {
 export function parseTargetTable(p: Parser): TableRelation {
   const { start } = p.token;
   if (p.at('only') && isName(p.peek())) p.next();
-  return finishTable(p, parseQualifiedName(p), start);
+  return finishTable(p, parseTargetName(p), start);
 }
 
 function parseUpdate(p: Parser): Update {
@@ -167,4 +168,12 @@ export function parseReturning(p: Parser): Insert['returning'] {
   // A second OUTPUT goes to the client.
   if (p.eat('output')) parseSelectItems(p);
   return { items, into };
+}
+
+/** A table on a linked server, as in `OPENQUERY(server, '…')`, has a name that is known only there. */
+export function parseTargetName(p: Parser): Identifier[] {
+  if (!/^open(?:query|rowset|datasource)$/.test(p.token.value) || p.peek().value !== '(') return parseQualifiedName(p);
+  const { start, text } = p.next();
+  skipGroup(p);
+  return p.eat('.') ? parseQualifiedName(p) : [makeIdentifier(p, `${text}(…)`, false, p.span(start), true)];
 }

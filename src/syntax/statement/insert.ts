@@ -3,7 +3,7 @@ import { parseExpression } from '../expression/expression';
 import { operation } from '../expression/nodes';
 import { parseOrderItem } from '../expression/window';
 import { bracketList, optionalItems, skipGroup, skipOption } from '../lists';
-import { parseColumnName, parseIdentifier, parseQualifiedName } from '../names';
+import { parseColumnName, parseIdentifier } from '../names';
 import type { Parser } from '../parser';
 import { parseOrdering } from '../query/ordering';
 import { parseQuery } from '../query/query';
@@ -13,7 +13,7 @@ import { parseLocation } from '../relation/location';
 import { pathTable } from '../relation/relation';
 import type { Alias, Block, Expression, Identifier, Insert, InsertTarget, Query, Relation } from '../tree';
 import { parseExecute } from './calls';
-import { parseAssignments, parseReturning, parseVerb, parseWhere } from './data-change';
+import { parseAssignments, parseReturning, parseTargetName, parseVerb, parseWhere } from './data-change';
 
 /** INSERT, or MySQL's REPLACE. `from` is given in Hive's `FROM s INSERT …`. */
 export function parseInsert(p: Parser, from?: Relation): Insert {
@@ -88,7 +88,7 @@ function parseTarget(p: Parser, onByName?: () => void): InsertTarget {
   const { start } = p.token;
   if (p.peek().value !== '(' && !startsQuery(p, 1)) p.eat('table');
   const nameStart = p.token.start;
-  const name = parseQualifiedName(p);
+  const name = parseTargetName(p);
   const location = pathTable(p, name);
   const alias = parseTargetAlias(p);
   const span = p.span(nameStart);
@@ -104,7 +104,7 @@ function parseTarget(p: Parser, onByName?: () => void): InsertTarget {
     else if (!p.eatAll('if', 'not', 'exists') && !p.eatAll('by', 'position')) break;
   }
   // MySQL's PARTITION (p0) names partitions, not columns.
-  if (p.grammar.hashComments) partition = undefined;
+  if (p.grammar.namedPartitions) partition = undefined;
   const into = location ? ({ kind: 'location', location } as const) : ({ kind: 'table', name, alias, span } as const);
   return { into, columns: columns?.length ? columns : undefined, partition, span: p.span(start) };
 }

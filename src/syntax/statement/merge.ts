@@ -6,7 +6,7 @@ import type { Parser } from '../parser';
 import { takeClauseHole } from '../query/clauses';
 import { parseFrom } from '../relation/joins';
 import { OPAQUE } from '../tokens/token';
-import type { Identifier, Merge, MergeClause } from '../tree';
+import type { Identifier, Merge, MergeClause, Relation } from '../tree';
 import { parseAssignments, parseReturning, parseTargetTable, parseVerb, parseWhere } from './data-change';
 
 type Action = MergeClause['action'];
@@ -69,7 +69,7 @@ function parseAction(p: Parser): Action {
   if (p.eat('update')) {
     if (p.eat('set')) return parseAllColumns(p) ?? { kind: 'update', assignments: parseAssignments(p) };
     const all = parseAllColumns(p);
-    if (!all && !(p.grammar.columnPatterns && (p.at('when') || p.atTerminator()))) p.fail('SET');
+    if (!all && !(p.grammar.bareMergeActions && (p.at('when') || p.atTerminator()))) p.fail('SET');
     return all ?? { kind: 'all' };
   }
   if (p.eat('insert')) return parseAllColumns(p) ?? parseInsertAction(p);
@@ -88,7 +88,7 @@ function parseInsertAction(p: Parser): Action {
   const columns = p.at('(') ? optionalItems(p, parseColumnName) : undefined;
   if (p.at('overriding')) p.skipThrough(p.index + 2);
   if (p.eatAll('default', 'values')) return { kind: 'insert', columns: [], values: [] };
-  if (p.eat('row') || (p.grammar.columnPatterns && !p.at('values'))) return { kind: 'all' };
+  if (p.eat('row') || (p.grammar.bareMergeActions && !p.at('values'))) return { kind: 'all' };
   return { kind: 'insert', columns, values: p.expect('values') ? bracketList(p, parseExpression) : [] };
 }
 
@@ -96,7 +96,7 @@ function parseInsertAction(p: Parser): Action {
 export function parseChangeFeed(p: Parser, start: number): Merge {
   const target = parseTargetTable(p);
   p.expect('from');
-  const source = parseFrom(p);
+  const source = parseFeedSource(p);
   const using = p.expect('keys') ? parseNameList(p) : undefined;
   const clauses: MergeClause[] = [];
   let condition: MergeClause['condition'];
@@ -119,6 +119,16 @@ export function parseChangeFeed(p: Parser, start: number): Merge {
   }
   clauses.push({ when: 'not-matched', condition, action, span: p.span(start) });
   return { kind: 'merge', target, source, using, clauses, span: p.span(start) };
+}
+
+/** KEYS would be taken for an alias, so the source is read up to that word. */
+function parseFeedSource(p: Parser): Relation {
+  const reader = p.fork(p.index);
+  while (!reader.atPair('keys', '(') && !reader.atTerminator()) reader.skip();
+  const source = parseFrom(p.within(reader.index));
+  p.skipThrough(reader.index - 1);
+  p.emptySpan();
+  return source;
 }
 
 function copyColumns(columns: readonly Identifier[]): Action {

@@ -28,7 +28,7 @@ const OBJECT_WORDS =
   message metastore model monitor notebook object operator organization owned package partition pipe policy policies pool prepare
   privileges proc procedure profile project provider publication queue recipient repository reservation resource role route routine
   rule search secret semantic sequence server service session share snapshot source statistics streamlit subscription synonym
-  system tablespace tag task transform trigger type user variable volume warehouse wrapper mapping`);
+  system tablespace tag task transform trigger type user variable volume warehouse wrapper mapping collection bi_capacity`);
 const NOT_TABLE_NAMES =
   wordSet(`verbose full freeze extended formatted detail history analyze compression predicate only
   local no_write_to_binlog materialized streaming concurrently sort delete reindex recluster table tables view if exists`);
@@ -56,13 +56,8 @@ export function parseOther(p: Parser, start: number): Statement {
 /** CREATE, ALTER or DROP of something that holds no rows, from the word for its kind. */
 export function parseOtherObject(p: Parser, start: number): Statement {
   const words = [0, 1, 2, 3].map((distance) => p.peek(distance));
-  const isKnown = words.some(
-    ({ value, flags }, distance) =>
-      flags & OPAQUE ||
-      OBJECT_WORDS.has(value) ||
-      (distance === 1 && /^(?:table|view|schema)$/.test(value) && p.token.flags & OPAQUE),
-  );
-  if (!isKnown) p.fail('a kind of object, such as TABLE or VIEW');
+  const isKnown = words.some(({ value, flags }) => flags & OPAQUE || OBJECT_WORDS.has(value));
+  if (!isKnown && p.previous.value !== 'aggregate') p.fail('a kind of object, such as TABLE or VIEW');
   const onTable = words.some(
     ({ value }) => value === 'index' || value === 'policy' || value === 'statistics' || value === 'trigger',
   );

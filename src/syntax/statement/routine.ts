@@ -84,7 +84,7 @@ function finishRoutine(p: Parser, routine: Draft<Routine>, endsAtCall = false): 
   let body: Statement[] | undefined;
   while (!body && !p.atTerminator() && !(text && atStatementEnd(p) && !p.at('set')) && !(endsAtCall && p.at('call'))) {
     if (p.eat('language')) routine.language = p.atTerminator() ? undefined : p.next().text.toLowerCase();
-    else if (p.at('as') && p.peek().kind === 'string' && !p.grammar.columnPatterns && p.eat('as')) text = p.next();
+    else if (p.at('as') && p.peek().kind === 'string' && p.grammar.quotedBodies && p.eat('as')) text = p.next();
     else if (p.at('returns') && p.peek().kind === 'parameter' && p.eat('returns')) {
       declared = [parseDefinition(p, { object: 'table', temporary: true, replace: true }, p.token.start)];
     } else if (p.atKind('parameter') && p.grammar.goCommand && routine.object === 'procedure') {
@@ -96,17 +96,17 @@ function finishRoutine(p: Parser, routine: Draft<Routine>, endsAtCall = false): 
   }
   if (routine.on?.length === 0) routine.on = undefined;
   if (routine.language !== undefined && SQL_LANGUAGES.has(routine.language)) routine.language = undefined;
-  if (text && routine.language === undefined && !isExternal(p, text)) {
+  if (text && routine.language === undefined && !isExternal(text)) {
     body = routine.object === 'function' ? parseFunctionBodyIn(p, text) : parseStatementsIn(p, text);
   }
   return { ...routine, parameters, body: [...declared, ...(body ?? [])], span: p.span(routine.span.start) };
 }
 
 /** The string names a Java class or a web service, not SQL. */
-function isExternal(p: Parser, text: Token): boolean {
+function isExternal(text: Token): boolean {
   return (
     (/^(?:https?:\/\/|\/|arn:)/.test(text.text) && !text.text.startsWith('/*') && !text.text.startsWith('//')) ||
-    (p.grammar.digitNames && /^[\w$]+(?:\.[\w$]+)*$/.test(text.text))
+    /^[\w$]+(?:\.[\w$]+){2,}$/.test(text.text)
   );
 }
 
@@ -114,7 +114,7 @@ function parseParameter(p: Parser): Identifier[] {
   if (p.peek().value !== ',' && p.peek().value !== ')') while (p.eatAny(PARAMETER_MODES));
   const isNamed =
     p.atKind('parameter') ||
-    (isName(p.token) && (p.grammar.columnPatterns || (p.peek().kind !== 'symbol' && p.peek().value !== 'default')));
+    (isName(p.token) && (!p.grammar.quotedBodies || (p.peek().kind !== 'symbol' && p.peek().value !== 'default')));
   const names = isNamed ? [withoutSigil(p, parseIdentifier(p))] : [];
   while (!p.at(',') && !p.at(')') && !p.atTerminator()) {
     if (p.at('<')) skipAngles(p);
@@ -130,7 +130,7 @@ function skipHeaderPart(p: Parser, { object, on }: Routine): boolean {
     p.atPair('execute', 'as') ||
     p.atPair('exec', 'as') ||
     p.atPair('character', 'set') ||
-    (p.atPair('table', 'as') && !p.grammar.batches && p.grammar.customOperators && object === 'trigger')
+    (p.atPair('table', 'as') && !p.grammar.batches && object === 'trigger')
   ) {
     p.skipThrough(p.index + 2);
   } else if (p.atPair('old', 'as') || p.atPair('new', 'as')) p.skipThrough(p.index + 2);
@@ -151,7 +151,7 @@ function skipHeaderPart(p: Parser, { object, on }: Routine): boolean {
 
 function atBareBody(p: Parser, object: Routine['object']): boolean {
   if (p.at('begin') || (isName(p.token) && p.peek().value === ':' && p.peek(2).kind === 'word')) return true;
-  return p.grammar.hashComments && object !== 'task' && BARE_BODY_STARTS.has(p.token.value);
+  return p.grammar.bareBodies && object !== 'task' && BARE_BODY_STARTS.has(p.token.value);
 }
 
 function parseBody(p: Parser, routine: Draft<Routine>): Statement[] {
@@ -175,7 +175,7 @@ function parseBody(p: Parser, routine: Draft<Routine>): Statement[] {
 
 /** A function whose body is one value or one query. */
 function parseResult(p: Parser): Statement[] {
-  if (!p.eat('return') && p.grammar.columnPatterns) p.eat('table');
+  if (!p.eat('return') && startsQuery(p, 1)) p.eat('table');
   const { start } = p.token;
   const isQuery = startsQuery(p) && !p.at('(');
   const result: Statement = isQuery

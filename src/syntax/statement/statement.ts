@@ -8,7 +8,7 @@ import { wordSet } from '../tokens/vocabulary';
 import type { Query, Statement } from '../tree';
 import { parseAlter, parseRename, parseSetTag } from './alter';
 import { blockOf, parseControl } from './block';
-import { parseCallStatement, parseExecute, parsePrepare } from './calls';
+import { parseBatchCall, parseCallStatement, parseExecute, parsePrepare } from './calls';
 import { parseCopy, parseTransfer } from './copy';
 import { parseCache, parseCreate } from './create';
 import { atDataChange, parseDataChange } from './data-change';
@@ -34,8 +34,7 @@ function parseUnlabelled(p: Parser): Statement | undefined {
   if (p.token.flags & OPAQUE && !continuesAfterHole(p)) return parseHiddenStatement(p);
   if (p.at('with') || p.token.flags & OPAQUE) return parseAfterWith(p, start);
   if (p.at('from') && atMultiInsert(p)) return parseMultiInsert(p);
-  if (startsQuery(p) || p.at('(') || /^pivot_(?:wider|longer)$/.test(p.token.value))
-    return queryStatement(p, parseQuery(p), start);
+  if (startsQuery(p) || p.at('(')) return queryStatement(p, parseQuery(p), start);
   if (p.inBody && atAssignment(p)) return parseLet(p, start);
   if (atDataChange(p) && !p.atPair('update', 'statistics')) return parseDataChange(p, undefined);
   return parseByVerb(p, start) ?? parseControl(p);
@@ -44,9 +43,15 @@ function parseUnlabelled(p: Parser): Statement | undefined {
 function parseByVerb(p: Parser, start: number): Statement | undefined {
   switch (p.token.value) {
     case 'create':
+    case 'define':
       return parseCreate(p);
     case 'replace':
       return p.peek().value === 'table' ? parseCreate(p) : parseInsert(p);
+    case 'using':
+      // Athena's `USING EXTERNAL FUNCTION … SELECT`.
+      if (p.peek().value !== 'external') return undefined;
+      while (!p.at('select') && !p.at('with') && !p.atTerminator()) p.skip();
+      return queryStatement(p, parseQuery(p), start);
     case 'cache':
       return parseCache(p);
     case 'alter':
@@ -97,8 +102,19 @@ function parseLabelled(p: Parser): Statement {
   const { start } = p.token;
   if (p.at('<<') && p.peek(2).value === '>>') p.skipThrough(p.index + 2);
   else if (atLabel(p) || (isName(p.token) && p.peek().value === ':')) p.skipThrough(p.index + 1);
-  else return parseOther(p, start);
+  else return atBareProcedure(p) ? parseBatchCall(p, start) : parseOther(p, start);
   return p.grammar.batches ? { kind: 'other', mentions: [], span: p.span(start) } : parseStatement(p);
+}
+
+/** The first statement of a T-SQL batch may leave out EXEC. */
+function atBareProcedure(p: Parser): boolean {
+  return (
+    p.grammar.batches &&
+    isName(p.token) &&
+    p.previous.kind !== 'symbol' &&
+    (p.previous.flags & TERMINATOR) !== 0 &&
+    (p.peek().value === '.' || /^[sx]p_/.test(p.token.value))
+  );
 }
 
 function continuesAfterHole(p: Parser): boolean {
@@ -119,7 +135,7 @@ function parseHiddenStatement(p: Parser): Statement {
 
 function parseAfterWith(p: Parser, start: number): Statement {
   if (p.peek(2).value === 'as' && p.peek(3).value === 'procedure') return parseAnonymousProcedure(p);
-  if (p.peek().value === 'function' && p.peek(3).value === '(') return parseAnonymousProcedure(p);
+  if (p.peek().value === 'function' && isName(p.peek(2)) && p.peek(3).value === '(') return parseAnonymousProcedure(p);
   if (!p.at('with') && !isName(p.peek()) && p.peek().value !== ',') return queryStatement(p, parseQuery(p), start);
   const clause = parseWith(p);
   if (atDataChange(p)) return parseDataChange(p, clause);

@@ -129,14 +129,15 @@ function parseHandler(p: Parser, start: number): Statement {
 export function parseSet(p: Parser): Statement {
   const { start } = p.next();
   const scope = p.peek().kind === 'symbol' && p.peek().value !== '(' ? undefined : p.eatAny(SCOPES);
-  if (p.at('search_path') || ((p.at('schema') || p.at('catalog')) && !p.inBody)) return parseSearchPath(p, start);
+  if (p.at('search_path') || ((p.at('schema') || p.at('catalog')) && !p.inBody && p.peek().value !== '.'))
+    return parseSearchPath(p, start);
   const isList = p.at('(') && !startsQuery(p) && p.afterGroup().value === '=';
   // Spark's `SET a.b = anything` and PostgreSQL's `SET x = on` hold settings, not expressions.
-  const hasVariables =
-    p.grammar.dollarColumns || p.grammar.pathNames || p.inBody || scope === 'var' || scope === 'variable';
+  const hasVariables = p.grammar.setVariables || p.inBody || scope === 'var' || scope === 'variable';
   const isVariable = p.atKind('parameter') ? !p.token.text.startsWith('@@') : hasVariables && isName(p.token);
   if (!isList && !(isVariable && ASSIGNS.has(p.peek().value) && p.peek(2).value !== 'on')) return skipOther(p, start);
   const statements = commaList(p, () => {
+    if (isName(p.peek())) p.eatAny(SCOPES);
     const names = p.at('(') ? parseNameList(p) : [parseVariable(p)];
     if (!p.eatAny(ASSIGNS)) p.fail("'='");
     const value = p.eat('cursor') ? parseCursor(p) : parseValue(p);

@@ -9,6 +9,8 @@ const SQLCMD = /:(?:setvar|r|connect|on error|out|error|exit|quit|reset)\b/iy;
 const LONE_SLASH = /\/[ \t]*(?=$|[\r\n])/y;
 /** SnowSQL and Beeline's `!set`, and the DuckDB shell's `.mode`. */
 const SHELL_COMMAND = /[!.]!?[a-z]/iy;
+const WORD_COMMAND =
+  /(?:warnings|nowarning|tee|notee|source|status|pager|nopager|prompt|charset|system)(?![\w:])(?![ \t]*[:=])/iy;
 const END_OF_DATA = /[\r\n]\\\.(?=$|[\r\n])/g;
 
 /** Reads a line meant for the client, if one starts here. */
@@ -32,7 +34,7 @@ export function scanCommand(s: Scanner, code: number): boolean {
     case 37: // %
       return s.atStatementStart && Char.isLetter(s.code(s.position + 1)) && skipMagicCell(s);
     default:
-      return false;
+      return s.grammar.wordCommands && s.atStatementStart && matches(s, WORD_COMMAND) && scanRestOfLine(s);
   }
 }
 

@@ -13,7 +13,7 @@ const IS_OPERATOR = Array.from({ length: 128 }, (_, code) => OPERATOR_CHARACTERS
 // Stops before a comment or a placeholder.
 const CUSTOM_OPERATOR = /.(?:(?!--|\/\*|%s\b|%\(\w+\)s|(?<=[=<>|])(?:\?(?![|&#-])|[@&]\w))[-+*/<>=~!@#%^&|?]){0,15}/y;
 const NUMBER =
-  /0[xX][\da-fA-F_]*|0[bB][01_]+|0[oO][0-7_]+|(?:\d+(?:_\d+)*(?:\.(?!\.|(?![eE][-+]?\d|(?:bd|[df])\b)[a-z_`])\d*(?:_\d+)*)?|\.\d+)(?:[eE][-+]?\d+)?/iy;
+  /0[xX][\da-fA-F_]*|0[bB][01_]+|0[oO][0-7_]+|(?:\d+(?:_\d+)*(?:\.(?!\.|(?![eE][-+]?\d|(?:bd|[df])\b)[a-z_`])\d*(?:_\d+)*)?|\.\d+)(?:[eE][-+]?\d+(?:_\d+)*)?/iy;
 const NUMBER_SUFFIX = /(?:bd|[lsydfkmg])(?![\w$])/iy;
 const BARE_URL = /[^\s;,)]+/y;
 
@@ -26,7 +26,7 @@ export function scan(text: string, grammar: Grammar): Scanner {
     if (code <= 32) skipSpace(s);
     else if (s.delimiter !== '' && text.startsWith(s.delimiter, s.position)) {
       s.pushTerminator('command', s.position + s.delimiter.length);
-    } else if ((s.lineFlag !== 0 || code === Char.BACKSLASH) && scanCommand(s, code)) continue;
+    } else if ((s.lineFlag !== 0 || code === Char.BACKSLASH || s.atStatementStart) && scanCommand(s, code)) continue;
     else if (Char.isLetter(code)) scanWord(s);
     else if (Char.isDigit(code)) scanNumber(s);
     else scanPunctuation(s, code);
@@ -105,7 +105,8 @@ function scanNumber(s: Scanner): void {
   const isPartOfName = s.code(start - 1) === Char.DOT && s.code(start - 2) !== Char.DOT;
   if (isPartOfName && Char.isLetter(next)) return scanWord(s);
   if (!isPartOfName && (next === Char.DOT || Char.isLetter(next))) {
-    end = Char.endOfMatch(NUMBER_SUFFIX, text, Char.endOfMatch(NUMBER, text, start));
+    end = Char.endOfMatch(NUMBER, text, start);
+    if (s.grammar.numberSuffixes) end = Char.endOfMatch(NUMBER_SUFFIX, text, end);
     const startsName = s.grammar.digitNames && s.code(digitsEnd) !== Char.DOT && Char.isWordPart(s.code(end));
     if (startsName) return scanWord(s);
   }
@@ -147,11 +148,16 @@ function scanPunctuation(s: Scanner, code: number): void {
       break;
     case Char.SLASH:
       if (next === Char.STAR) return skipBlockComment(s);
-      if (next === Char.SLASH && grammar.slashComments) return scanLineComment(s);
+      if (next === Char.SLASH && (grammar.slashComments || s.atStatementStart)) return scanLineComment(s);
       break;
     case Char.HASH:
-      if (grammar.hashComments) return scanLineComment(s);
-      if (grammar.hashNames && (Char.isWordPart(next) || next === Char.HASH)) return scanWord(s);
+      if (grammar.hashComments || ((s.lineFlag !== 0 || s.atStatementStart) && next <= 32 && !grammar.customOperators))
+        return scanLineComment(s);
+      if (
+        grammar.hashNames &&
+        (Char.isWordPart(next) || next === Char.HASH || next === Char.DOLLAR || next === Char.AT)
+      )
+        return scanWord(s);
       break;
     case Char.DOLLAR:
       if (scanTemplated(s, position) || scanDollarString(s) || scanSigil(s)) return;
@@ -201,7 +207,10 @@ function scanOperator(s: Scanner): void {
     const flags = knownSpelling(operator)?.flags || (operator === '=>' ? 0 : PRECEDENCE.other);
     return s.push('symbol', position + operator.length, operator, operator, flags);
   }
-  const known = knownSpelling(text.slice(position, position + 3)) ?? knownSpelling(text.slice(position, position + 2));
+  const known =
+    knownSpelling(text.slice(position, position + 4)) ??
+    knownSpelling(text.slice(position, position + 3)) ??
+    knownSpelling(text.slice(position, position + 2));
   if (known) s.push('symbol', position + known.value.length, known.value, known.value, known.flags);
   else scanSingle(s, code);
 }

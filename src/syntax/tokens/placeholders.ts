@@ -6,7 +6,7 @@ import { knownSpelling } from './vocabulary';
 const HOLE = /\uE000\d+\uE001/y;
 /** `${x}`, `&{x}`, sqlcmd's `$(x)`, a format string's `{x}` and the Snowflake CLI's `<% x %>`. */
 const PLACEHOLDER = /[$&]\{[^{}\r\n]{0,200}\}|\$\(\w+\)|\{[a-zA-Z_][\w.]*\}|<%\s*[\w.]+\s*%>/y;
-const VARIABLE = /@@?(?:[\w$#@\u00a1-\u1fff\u3001-\udfff]+|`[^`\r\n]*`|'[^'\r\n]*')|\$\w+/y;
+const VARIABLE = /@@?(?!@)(?:[\w$#@\u00a1-\u1fff\u3001-\udfff]+|`[^`\r\n]*`|'[^'\r\n]*')|\$\w+/y;
 const STAGE =
   /@(?:[\w~%$.&]|[^\0-\xa0]|"[^"\r\n]*"|\{\{[^{}\r\n]*\}\}|\{\w+\})+(?:\/(?:\{\{[^{}\r\n]*\}\}|[^\s,;()])*)?/y;
 

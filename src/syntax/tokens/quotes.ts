@@ -2,7 +2,7 @@ import * as Char from './characters';
 import type { Scanner } from './scanner';
 
 const STRING_PREFIX = /^(?:[nebxr]|rb|br|u&|_[a-z\d]+)$/i;
-const DOLLAR_TAG = /\$(?:[a-zA-Z_]\w*)?\$/y;
+const DOLLAR_TAG = /\$(?:[a-zA-Z_\u00c0-\udfff][\w\u00c0-\udfff]*)?\$/y;
 const PLAIN_BRACKET_NAME = /\[[\p{L}_#][\p{L}\d_ #$-]*\]/uy;
 const AFTER_STRING = /[\s,;)\]}|:+=<>!.]|--|\/[*/]|(?:as|from|language)\b|$/iy;
 const ESCAPED: Readonly<Record<string, string>> = { n: '\n', t: '\t', r: '\r', '\\': '\\', "'": "'", '"': '"' };
@@ -66,7 +66,11 @@ function scanUntil(s: Scanner, kind: 'string' | 'quoted', quoteAt: number, close
     const code = text.charCodeAt(at);
     if (code === closeCode && closer.length > 1) {
       if (text.startsWith(closer, at)) break;
-    } else if (code === closeCode ? s.code(at + 1) === closeCode : code === Char.BACKSLASH && backslashes) {
+    } else if (
+      code === closeCode
+        ? s.code(at + 1) === closeCode
+        : code === Char.BACKSLASH && (backslashes || escapesApostrophe(s, at))
+    ) {
       hasEscapes = true;
       at++;
     } else if (code === closeCode) break;
@@ -101,4 +105,9 @@ function unescape(raw: string, quote: string, backslashes: boolean): string {
     copied = ++at + 1;
   }
   return text + raw.slice(copied);
+}
+
+/** Where the dialect is not known, the quote in `'it\'s'` can only be escaped. */
+function escapesApostrophe(s: Scanner, at: number): boolean {
+  return s.grammar.guessesEscapes && s.code(at + 1) === Char.QUOTE && Char.isLetter(s.code(at + 2));
 }

@@ -42,7 +42,7 @@ const GROUPS: readonly (readonly [number, Iterable<string>])[] = [
     [
       ...LITERAL_TYPES,
       ...wordSet(`null true false case not exists interval array struct map range default prior connect_by_root binary
-        next approximate lambda columns identifier end variadic current_date current_time current_timestamp localtime
+        next approximate lambda columns identifier end current_date current_time current_timestamp localtime
         localtimestamp current_user session_user system_user user sysdate systimestamp current_role current_schema
         current_catalog current_path current_datetime current_user_id current_aws_account current_namespace utc_date
         utc_time utc_timestamp`),
@@ -55,7 +55,7 @@ const GROUPS: readonly (readonly [number, Iterable<string>])[] = [
     wordSet(`= == <> != ^= < > <= >= !< !> <=> ! := not is isnull notnull in between like ilike rlike regexp similar glob
       overlaps member sounds`),
   ],
-  [PRECEDENCE.other, wordSet('|| | & && << >> >>> ~ ~* !~ !~* ~~ ~~* !~~ @> <@ <-> operator')],
+  [PRECEDENCE.other, wordSet('|| | & && << >> >>> ~ ~* !~ !~* ~~ ~~* !~~ !~~* @@ @> <@ <-> operator')],
   [PRECEDENCE.sum, wordSet('+ -')],
   [PRECEDENCE.product, wordSet('* / % div mod')],
   [PRECEDENCE.power, wordSet('^ **')],
