@@ -1,9 +1,11 @@
 import { select } from 'd3';
 import { drawCards } from '../src/picture/draw-card';
 import { drawLines } from '../src/picture/draw-lines';
+import type { Face } from '../src/picture/face';
 import { iconSymbols } from '../src/picture/icons';
 import { type Picture, rectangleOf } from '../src/picture/plan';
 import { type Shape, shape } from '../src/picture/shape';
+import { clip, FONTS } from '../src/picture/text';
 import { toSvg } from './dom';
 
 /** The drawing itself. It rebuilds only the cards whose shapes have changed. */
@@ -14,6 +16,7 @@ export class Canvas {
   readonly world = toSvg(shape('g', {}));
   private readonly cards = toSvg(shape('g', {}));
   private readonly lines = toSvg(shape('g', { 'aria-hidden': true }));
+  private selections = 0;
   private readonly drawn = new WeakMap<Element, string>();
 
   constructor() {
@@ -24,7 +27,7 @@ export class Canvas {
   draw(picture: Picture): void {
     const fillGroup = this.fill.bind(this);
     select(this.cards)
-      .selectChildren<SVGGElement, Picture['roots'][number]>('g')
+      .selectChildren<SVGGElement, Face>('g')
       .data(picture.roots, (face) => face.card.id)
       .join('g')
       .attr('transform', (face) => {
@@ -32,7 +35,7 @@ export class Canvas {
         return `translate(${x} ${y})`;
       })
       .each(function (face) {
-        fillGroup(this, drawCards(picture, face));
+        fillGroup(this, [...drawCards(picture, face), nameplate(picture, face)]);
       });
     this.fill(this.lines, drawLines(picture));
     this.world.classList.toggle('tracing', picture.trace !== undefined);
@@ -55,12 +58,20 @@ export class Canvas {
     for (const part of shapes) group.append(toSvg(part));
   }
 
-  private selections = 0;
-
   /** A screen reader speaks the active descendant only when its id changes. */
   private pointScreenReader(): void {
     const selected = this.cards.querySelector('[aria-selected="true"]');
     if (selected) this.svg.setAttribute('aria-activedescendant', (selected.id ||= `selected-${this.selections++}`));
     else this.svg.removeAttribute('aria-activedescendant');
   }
+}
+
+/** A card's name as large as it fits, for when the picture is seen from afar. */
+function nameplate({ measure }: Picture, { card, width, height }: Face): Shape {
+  const name = card.name.slice(card.name.lastIndexOf('.') + 1) || card.name;
+  const room = width - 16;
+  const scale = Math.max(1.2, Math.min(2.8, height / 18, (room - 1) / measure(name.slice(0, 80), 'title')));
+  const at = `translate(${width / 2} ${height / 2}) scale(${scale.toFixed(2)})`;
+  const attributes = { class: 'title nameplate', y: FONTS.title.size * 0.35, transform: at, 'aria-hidden': true };
+  return shape('text', attributes, clip(name, room / scale, 'title', measure));
 }

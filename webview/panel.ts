@@ -10,7 +10,7 @@ import type { Host } from './host';
 import { LayoutEngine } from './layout-engine';
 import { type PanelState, restoreState, type Scene, turnTo } from './state';
 import { textMeasure } from './styles';
-import { LEGIBLE, Viewport } from './viewport';
+import { Viewport } from './viewport';
 import { isShown, rectangleAt, selectionAt } from './whereabouts';
 
 /** What a redraw may do to the picture on screen. Requests that come while one is under way are merged. */
@@ -172,8 +172,7 @@ export class Panel {
     const steady = wanted.rearrange || hasTurned ? undefined : this.steady;
     const widths = steady && new Map(before?.roots.map((face) => [face.card.id, face.width]));
     const plan = planPicture({ view, graph, display, selection, flow, measure, widths });
-    const room =
-      steady?.room ?? (flow === 'down' ? innerWidth / 0.85 - 56 : Math.max(innerHeight / LEGIBLE - 100, 760));
+    const room = steady?.room ?? (flow === 'down' ? innerWidth / 0.85 - 56 : innerHeight * 1.6);
     const input = layoutInputOf(plan, room);
     const signature = JSON.stringify(input);
     const layout =

@@ -5,8 +5,10 @@ import type { Canvas } from './canvas';
 import type { Camera } from './state';
 
 /** Below this scale the smallest text is hard to read, so a picture that would need less opens in part. */
-export const LEGIBLE = 0.75;
+const LEGIBLE = 0.75;
 const COMFORTABLE = 0.85;
+/** Below this scale rows cannot be read at all, and cards show just their names, enlarged. */
+const FAR = 0.5;
 
 /** Pans and zooms the canvas. The wheel scrolls, as it does in the editor; with Ctrl or a pinch it zooms. */
 export class Viewport {
@@ -21,6 +23,7 @@ export class Viewport {
       .wheelDelta((event: WheelEvent) => clamp(-event.deltaY * (event.deltaMode ? 0.2 : 0.01), -0.3, 0.3))
       .on('zoom', ({ transform }: D3ZoomEvent<SVGSVGElement, unknown>) => {
         canvas.world.setAttribute('transform', transform.toString());
+        canvas.svg.classList.toggle('far', transform.k < FAR);
         onMove();
       });
     select(canvas.svg).call(this.zoom).on('dblclick.zoom', null);

@@ -1,7 +1,7 @@
 import type { Selection } from '../src/picture/display';
 import { ROW } from '../src/picture/face';
 import type { Graph } from '../src/picture/graph';
-import { entryPort, headerPort, type Picture, type Port, type Rectangle, rectangleOf } from '../src/picture/plan';
+import { headerPort, inputPort, type Picture, type Port, type Rectangle, rectangleOf } from '../src/picture/plan';
 import type { ShownGraph } from '../src/picture/simplify';
 import type { Card, View, ViewLocation, ViewPosition } from '../src/protocol/views';
 
@@ -74,6 +74,6 @@ export function rectangleAt(picture: Picture, selection: Selection): Rectangle |
 
 function portOf(picture: Picture, selection: Selection): Port | undefined {
   const edge = selection.type === 'edge' ? picture.graph.edges.get(selection.id) : undefined;
-  if (edge) return entryPort(picture, edge);
+  if (edge) return inputPort(picture, edge);
   return picture.columnPorts.get(selection.id) ?? headerPort(picture, cardOf(picture.graph, selection)?.id ?? '');
 }

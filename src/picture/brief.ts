@@ -24,11 +24,26 @@ export function briefSql(sql: string): string {
   return oneLine(briefTokens(sql).join(''));
 }
 
-/** `o.id = c.order_id` becomes `id = order_id`. */
+const QUALIFIED = /'(?:[^']|'')*'|(?:(?:\b[A-Za-z_][\w$]*|"[^"]*"|`[^`]*`)\.)+([A-Za-z_][\w$]*|"[^"]*"|`[^`]*`)/g;
+
+/** `o.id = c.order_id` becomes `id = order_id`, but `a.x <> b.x` needs its qualifiers and keeps them. */
 export function withoutQualifiers(sql: string): string {
-  return sql.replace(/'(?:[^']|'')*'|(?:\b[A-Za-z_][\w$]*|"[^"]*"|`[^`]*`)\.(?=[A-Za-z_"`])/g, (match) =>
-    match.startsWith("'") ? match : '',
+  const names = [...sql.matchAll(QUALIFIED)];
+  return sql.replace(QUALIFIED, (whole: string, name: string | undefined) =>
+    name === undefined || names.some((other) => other[1] === name && other[0] !== whole) ? whole : name,
   );
+}
+
+/** Pairs of columns with one name are listed together, as USING would have them. */
+export function briefKeys(keys: readonly string[]): string[] {
+  const shared: string[] = [];
+  const others: string[] = [];
+  for (const key of keys.map(briefSql)) {
+    const [left = '', right = left, ...rest] = key.split(' = ').map(withoutQualifiers);
+    if (rest.length === 0 && left.toLowerCase() === right.toLowerCase()) shared.push(left);
+    else others.push(withoutQualifiers(key));
+  }
+  return shared.length > 0 ? [`on ${shared.join(', ')}`, ...others] : others;
 }
 
 function splitAtTopLevel(sql: string, cutAt: (word: string) => 'before' | 'after' | undefined): string[] {

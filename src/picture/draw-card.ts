@@ -58,12 +58,13 @@ function drawHeader(plan: Plan, face: Face): Shape {
   const isNested = card.id !== face.root;
   const hasTwoLines = plan.view.kind === 'pipeline';
   const middle = y + (hasTwoLines ? 15 : header / 2);
-  const iconX = x + (isNested ? 21 : PADDING - 1);
+  const canFold = isNested && (face.isFolded || face.height > header);
+  const iconX = x + (canFold ? 21 : PADDING - 1);
   const nameX = iconX + (isNested ? 19 : 22);
   const hasToggle = card.columns.length > 0 && !face.isFolded;
   const room = x + width - nameX - (hasToggle ? 28 + measure(String(card.columns.length), 'small') : 6);
   const nameWidth = measure(card.name.slice(0, 80), 'title') + 7;
-  const caption = { text: captionOf(card, plan.view), font: 'small', className: 'quiet' } as const;
+  const caption = { text: captionOf(card, plan), font: 'small', className: 'quiet' } as const;
   const figures = card.metrics ? `↑${card.metrics.upstream} ↓${card.metrics.downstream}` : '';
   const below = { middle: y + 33, room: x + width - nameX - PADDING - measure(figures, 'small') - 6 };
   const stateIcon = card.state && (card.state === 'masked' ? 'lock' : 'trash');
@@ -80,7 +81,7 @@ function drawHeader(plan: Plan, face: Face): Shape {
       : label({ ...caption, x: nameX + nameWidth, middle: middle + 0.5, room: room - nameWidth }, measure),
     hasTwoLines &&
       label({ ...caption, ...below, text: figures, x: x + width - PADDING, room: 120, anchor: 'end' }, measure),
-    isNested && drawFoldToggle(face, middle),
+    canFold && drawFoldToggle(face, middle),
     hasToggle && drawColumnsToggle(plan, face, middle),
   );
 }

@@ -1,4 +1,4 @@
-import type { CardEdge, ViewRole } from '../protocol/views';
+import type { CardColumn, CardEdge, ViewRole } from '../protocol/views';
 import { groupBy, pairKey, uniqueBy } from './collections';
 import { describeEdge } from './describe';
 import type { PlacedRow } from './face';
@@ -16,8 +16,11 @@ const ARROWHEADS = { right: 'l-6 -3.5v7z', left: 'l6 -3.5v7z', down: 'l-3.5 -6h7
 /** Every line of the picture, the lit ones last so that they lie on top. */
 export function drawLines(picture: Picture): Shape[] {
   const hops = picture.trace?.hops ?? [];
+  const isListed = ({ id }: CardColumn): boolean => picture.columnPorts.has(id);
   const isDrawn = (hop: Hop): boolean =>
-    picture.columnPorts.has(hop.from.column.id) || picture.columnPorts.has(hop.column?.id ?? '');
+    hop.rows && hop.column
+      ? isListed(hop.from.column) && isListed(hop.column)
+      : isListed(hop.from.column) || (hop.column !== undefined && isListed(hop.column));
   const pairsOf = (some: readonly Hop[]): Set<string> =>
     new Set(some.map((hop) => pairKey(hop.from.card.id, hop.card.id)));
   const drawn = hops.filter(isDrawn);

@@ -1,7 +1,7 @@
-import type { Badge, CardColumn, CardEdge } from '../protocol/views';
+import type { Badge, CardColumn } from '../protocol/views';
 import { briefSql, withoutQualifiers } from './brief';
 import { describeCard, describeColumn, describeInput } from './describe';
-import { type Face, GUTTER, LINE, noteOf, PADDING, type PlacedRow, ROW } from './face';
+import { aliasOf, type Face, GUTTER, LINE, noteOf, PADDING, type PlacedRow, ROW } from './face';
 import { icon } from './icons';
 import { type Label, label } from './label';
 import type { Plan } from './plan';
@@ -28,7 +28,7 @@ export function drawRow(plan: Plan, face: Face, row: PlacedRow, index: number): 
   const keyword = (word: string): Child => text(word, 'keyword', PADDING, { className: 'quiet' });
   switch (row.type) {
     case 'input':
-      return drawInput(pen, row.edge, row.keyword, row.name);
+      return drawInput(pen, row);
     case 'column':
       return drawColumn(pen, row.column, index > 0 ? face.rows[index - 1]?.type !== 'column' : face.nested.length > 0);
     case 'clause': {
@@ -55,7 +55,7 @@ export function drawRow(plan: Plan, face: Face, row: PlacedRow, index: number): 
       const look = row.card.verdict ? VERDICTS[row.card.verdict] : lookOf(row.card.kind);
       const sign = icon(look.icon, face.x + PADDING, middle - 7, 14, `hued hue-${look.hue}`);
       const attributes = { class: 'row member', 'data-action': 'member' };
-      return group(attributes, describeCard(row.card), sign, text(row.card.name, 'body', AFTER_ICON));
+      return group(attributes, describeCard(row.card), sign, text(row.card.name, 'plain', AFTER_ICON));
     }
     case 'more': {
       const words = text(row.text, 'small', AFTER_ICON, { className: 'link' });
@@ -81,26 +81,27 @@ function penFor(plan: Plan, face: Face, row: PlacedRow, index: number): Pen {
   };
 }
 
-function drawInput(
-  { plan, face, row, middle, text, group }: Pen,
-  edge: CardEdge,
-  keyword: string,
-  name: string,
-): Shape {
-  const { join, alias } = edge;
+function drawInput({ plan, face, middle, text, group }: Pen, row: Extract<PlacedRow, { type: 'input' }>): Shape {
+  const { edge, keyword, name } = row;
+  const { join } = edge;
   const isSelected = plan.selection?.type === 'edge' && plan.selection.id === edge.id;
   // An inner join is the usual one, so the others get the colour.
   const hue = join && join.type !== 'inner' ? 'hued hue-orange' : 'quiet';
   const title = describeInput(plan.graph, edge) + (join ? `\nKeeps ${JOINS[join.type]}` : '');
-  const aliasX = GUTTER + plan.measure(name.slice(0, 80), 'body') + 6;
+  const aliasX = GUTTER + plan.measure(name.slice(0, 80), 'plain') + 5;
+  const keysX = row.lines.length > 0 ? face.keysX : undefined;
+  const end = keysX === undefined ? face.width - PADDING : keysX - 4;
+  const keysMiddle = middle + (keysX === undefined ? LINE : 0);
   return group(
-    { class: classes('row input', isSelected && 'selected'), 'data-edge': edge.id, 'data-source': edge.from },
+    { class: classes('row input', isSelected && 'selected'), 'data-edge': edge.id },
     title,
     join && icon(`join-${join.type}`, face.x + PADDING - 1, middle - 8, 16, hue),
     text(keyword, 'keyword', PADDING + (join ? 18 : 0), { className: 'quiet' }),
-    text(name, 'body', GUTTER),
-    alias?.toLowerCase() !== name.toLowerCase() && text(alias ?? '', 'small', aliasX, { className: 'quiet' }),
-    ...row.lines.map((key, at) => text(key, 'small', GUTTER, { middle: middle + (at + 1) * LINE, className: 'quiet' })),
+    text(name, 'plain', GUTTER, { room: end - GUTTER }),
+    text(aliasOf(row), 'small', aliasX, { className: 'quiet', room: end - aliasX }),
+    ...row.lines.map((key, at) =>
+      text(key, 'small', keysX ?? GUTTER, { middle: keysMiddle + at * LINE, className: 'quiet' }),
+    ),
   );
 }
 
@@ -124,7 +125,7 @@ function drawColumn({ plan, face, row, middle, text, group }: Pen, column: CardC
     'aria-selected': isSelected,
   };
   const tags = column.badges?.map((badge) => badge.text).join(', ');
-  const nameWidth = measure(column.name.slice(0, 80), 'body');
+  const nameWidth = measure(column.name.slice(0, 80), 'plain');
   const right = face.width - PADDING - (tags ? 16 : 0);
   const noteRoom = right - AFTER_ICON - nameWidth - 12;
   const note = tags || withoutQualifiers(briefSql(noteOf(column).slice(0, 400)));
@@ -133,7 +134,7 @@ function drawColumn({ plan, face, row, middle, text, group }: Pen, column: CardC
     [describeColumn(column), column.expression].filter(Boolean).join('\n'),
     isUnderRule && shape('path', { class: 'rule', d: `M${face.x} ${row.y - 4}h${face.width}` }),
     icon(look.icon, face.x + PADDING, middle - 7, 14, `hued hue-${look.hue}`),
-    text(column.name, 'body', AFTER_ICON, { room: right - AFTER_ICON }),
+    text(column.name, 'plain', AFTER_ICON, { room: right - AFTER_ICON }),
     noteRoom > 36 && text(note, 'small', right, { room: noteRoom, anchor: 'end', className: 'quiet' }),
     Boolean(tags) && icon('tag', face.x + right + 4, middle - 6, 12, 'hued hue-orange'),
   );

@@ -15,6 +15,8 @@ export interface Face {
   readonly width: number;
   readonly height: number;
   readonly header: number;
+  /** Where join keys start, when they stand beside the names that they join. */
+  readonly keysX: number | undefined;
   readonly isFolded: boolean;
   readonly isExpanded: boolean;
   readonly rows: readonly PlacedRow[];
@@ -42,6 +44,11 @@ export const LINE = 15;
 export const ROW = 20;
 const INSET = 7;
 const WIDEST = 304;
+/** Few widths make neighbours line up. */
+const WIDTHS = [224, WIDEST];
+/** A card with this many joins widens, to put their keys beside them rather than below. */
+const MANY_JOINS = 5;
+const WIDEST_JOINS = 500;
 const WIDEST_TITLE = 360;
 /** A list up to this long is shown whole. */
 const SHORT_LIST = 12;
@@ -65,14 +72,16 @@ export function allFaces(faces: readonly Face[]): Face[] {
 }
 
 /** The quiet words that go with a card's name. */
-export function captionOf(card: Card, view: View): string {
+export function captionOf(card: Card, { view, graph }: Pick<FaceContext, 'view' | 'graph'>): string {
   const kind = lookOf(card.kind).label;
-  const isObvious =
-    card.name.toLowerCase().includes(kind.toLowerCase()) || (view.kind !== 'pipeline' && card.kind === 'table');
-  const omitsKind = isObvious || (view.kind !== 'pipeline' && card.detail !== undefined);
   const detail = card.detail === card.name ? undefined : card.detail;
-  return [card.state, !omitsKind && kind, detail].filter(Boolean).join(' · ');
+  if (view.kind === 'pipeline') return [card.state, kind, detail].filter(Boolean).join(' · ');
+  const operator = card.kind === 'subquery' ? graph.outputs.get(card.id)?.[0]?.label : undefined;
+  const isEvident = EVIDENT_KINDS.includes(card.kind) || card.name.toLowerCase() === kind;
+  return card.state ?? detail ?? operator ?? (isEvident ? '' : kind);
 }
+
+const EVIDENT_KINDS = ['table', 'branch', 'set', 'statement'];
 
 interface Outline {
   readonly card: Card;
@@ -90,17 +99,19 @@ function outlineOf(card: Card, depth: number, open: number, context: FaceContext
   const wantsFold = choiceFor(display.folded, card.id) ?? (foldsUnasked && !context.heldOpen.has(card.id));
   const isFolded = depth > DEEPEST || (depth > 0 && wantsFold);
   const isExpanded = choiceFor(display.expanded, card.id) ?? display.columns;
-  const body = isFolded ? [] : bodyRows(card, graph);
+  const body = isFolded ? [] : bodyRows(card, graph, !isExpanded && context.view.kind === 'query');
   const nested = body.flatMap((row) => (row.type === 'nested' ? [outlineOf(row.card, depth + 1, open, context)] : []));
-  const computes = isExpanded || isFolded ? [] : computesRows(card, context.view);
-  const rows = isFolded ? [] : [...body, ...computes, ...columnRows(card, isExpanded, context)];
+
+  const rows = isFolded ? [] : [...body, ...columnRows(card, isExpanded, context)];
   const leastWidth = largest(
     nested.map((inner) => inner.leastWidth + 2 * INSET),
     Math.max(titleWidth(card, context), body.length > 0 ? 200 : 0),
   );
   // Columns that only a selection reveals take no part in the width, so that choosing one moves nothing sideways.
-  const widths = [...body, ...computes, ...(isExpanded ? rows : [])].map((row) => rowWidth(row, context.measure));
-  const own = Math.min(WIDEST - Math.min(depth, 3) * INSET, largest(widths));
+  const widths = (isExpanded ? rows : body).map((row) => rowWidth(row, context.measure));
+  const inputs = inputWidths(body, context.measure);
+  const inline = inputs.joins >= MANY_JOINS ? Math.min(WIDEST_JOINS, GUTTER + inputs.names + inputs.keys) : 0;
+  const own = Math.max(inline, Math.min(WIDEST - Math.min(depth, 3) * 2 * INSET, largest(widths)));
   const width = largest([own, ...nested.map((inner) => inner.width + 2 * INSET)], leastWidth);
   return {
     card,
@@ -108,7 +119,7 @@ function outlineOf(card: Card, depth: number, open: number, context: FaceContext
     nested: new Map(nested.map((inner) => [inner.card.id, inner])),
     isFolded,
     isExpanded,
-    width: depth === 0 ? Math.ceil(width / 8) * 8 : width,
+    width: depth > 0 ? width : (WIDTHS.find((step) => body.length > 0 && step >= width) ?? Math.ceil(width / 8) * 8),
     leastWidth,
   };
 }
@@ -122,11 +133,6 @@ function openDepth(card: Card, graph: ShownGraph): number {
     if (level.length === 0 || count > OPEN_SUBQUERIES) return depth;
     depth++;
   }
-}
-
-function computesRows(card: Card, view: View): Row[] {
-  const columns = card.columns.filter(({ derivation }) => derivation === 'aggregated' || derivation === 'computed');
-  return view.kind === 'query' && columns.length > 0 ? [{ type: 'computes', columns }] : [];
 }
 
 function columnRows(card: Card, isExpanded: boolean, context: FaceContext): Row[] {
@@ -151,29 +157,45 @@ function abridged({ columns }: Card, graph: ShownGraph): readonly CardColumn[] {
   return columns.slice(0, columns.some((column) => column.sources?.length) ? LONG_LIST : SHORT_LIST);
 }
 
-function titleWidth(card: Card, { measure, view }: FaceContext): number {
+function titleWidth(card: Card, context: FaceContext): number {
+  const { measure, view } = context;
   const name = measure(card.name.slice(0, 80), 'title');
-  const caption = measure(captionOf(card, view).slice(0, 80), 'small');
+  const caption = measure(captionOf(card, context).slice(0, 80), 'small');
   const frame = 38 + (card.parent === undefined ? 0 : 14) + (card.columns.length > 0 ? 40 : 0);
   if (view.kind === 'pipeline') return clamp(Math.max(name + frame, Math.min(caption, 130) + 130), 200, WIDEST_TITLE);
   return Math.ceil(clamp(frame + name + (caption > 0 ? Math.min(caption, 110) + 8 : 0), 128, WIDEST_TITLE));
 }
 
 function rowWidth(row: Row, measure: Measure): number {
-  const widthOf = (text: string, font: 'body' | 'small'): number => measure(text.slice(0, 80), font) + PADDING + 2;
+  const widthOf = (text: string, font: 'plain' | 'small'): number => measure(text.slice(0, 80), font) + PADDING + 2;
   const lines = largest(linesOf(row, Infinity, measure).map((line) => widthOf(line, 'small')));
   switch (row.type) {
     case 'input':
-      return GUTTER + Math.max(lines, widthOf(`${row.name}  ${row.edge.alias ?? ''}`, 'body'));
+      return GUTTER + Math.max(lines, widthOf(`${row.name}  ${aliasOf(row)}`, 'plain'));
     case 'column':
-      return 32 + widthOf(row.column.name, 'body') + Math.min(widthOf(noteOf(row.column), 'small'), 120);
+      return 32 + widthOf(row.column.name, 'plain') + Math.min(widthOf(noteOf(row.column), 'small'), 120);
     case 'member':
-      return 32 + widthOf(row.card.name, 'body');
+      return 32 + widthOf(row.card.name, 'plain');
     case 'badges':
       return Math.min(240, widthOf(row.badges.map((badge) => badge.text).join(''), 'small') + row.badges.length * 30);
     default:
       return lines > 0 ? GUTTER + lines : 0;
   }
+}
+
+function inputWidths(rows: readonly Row[], measure: Measure): { joins: number; names: number; keys: number } {
+  const joins = rows.flatMap((row) => (row.type === 'input' && row.edge.join?.keys.length ? row : []));
+  const names = joins.map((row) => measure(`${row.name} ${aliasOf(row)}`.slice(0, 80), 'plain') + 14);
+  const keys = joins.flatMap((row) => linesOf(row, Infinity, measure)).map((key) => measure(key.slice(0, 80), 'small'));
+  return {
+    joins: joins.length,
+    names: Math.ceil(Math.min(largest(names), 220)),
+    keys: Math.ceil(largest(keys)) + PADDING,
+  };
+}
+
+export function aliasOf({ edge, name }: Extract<Row, { type: 'input' }>): string {
+  return edge.alias === undefined || edge.alias.toLowerCase() === name.toLowerCase() ? '' : edge.alias;
 }
 
 /** What stands beside a column's name: how it is made, or else its type. */
@@ -185,6 +207,8 @@ export function noteOf(column: CardColumn): string {
 function placeFace(outline: Outline, frame: Pick<Face, 'root' | 'x' | 'y' | 'width'>, context: FaceContext): Face {
   const { card, isFolded, isExpanded } = outline;
   const header = context.view.kind === 'pipeline' ? 46 : card.id === frame.root ? 30 : 24;
+  const { names, keys } = inputWidths(outline.rows, context.measure);
+  const keysX = GUTTER + names + keys <= frame.width || frame.width >= WIDEST_JOINS ? GUTTER + names : undefined;
   const rows: PlacedRow[] = [];
   const nested: Face[] = [];
   let y = frame.y + header + (outline.rows.length > 0 ? 4 : 0);
@@ -202,16 +226,16 @@ function placeFace(outline: Outline, frame: Pick<Face, 'root' | 'x' | 'y' | 'wid
     }
     if (row.type === 'column' && index > 0 && outline.rows[index - 1]?.type !== 'column') y += 8;
     const lines = linesOf(row, frame.width - (row.type === 'gap' ? 30 : GUTTER) - PADDING, context.measure);
-    const height = rowHeight(row, lines.length);
+    const height = rowHeight(row, lines.length, keysX !== undefined);
     rows.push({ ...row, y, height, lines });
     y += height;
   });
   const height = y - frame.y + (outline.rows.length > 0 ? 4 : 0);
-  return { ...frame, card, height, header, isFolded, isExpanded, rows, nested };
+  return { ...frame, card, height, header, keysX, isFolded, isExpanded, rows, nested };
 }
 
-function rowHeight(row: Row, lines: number): number {
-  if (row.type === 'input') return ROW + lines * LINE + (lines > 0 ? 3 : 0);
+function rowHeight(row: Row, lines: number, hasKeysBeside: boolean): number {
+  if (row.type === 'input' && !hasKeysBeside) return ROW + lines * LINE;
   if (row.type === 'operator') return 14;
   return ROW + Math.max(0, lines - 1) * LINE;
 }

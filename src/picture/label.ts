@@ -17,7 +17,7 @@ const LEAST_ROOM = 22;
 
 /** One line of text, clipped to its room. Whoever draws one gives its group a tooltip with the whole text. */
 export function label({ text, font, x, middle, room, className, anchor }: Label, measure: Measure): Shape | undefined {
-  if (text === '' || room < LEAST_ROOM) return undefined;
+  if (text === '' || (room < LEAST_ROOM && measure(text.slice(0, 8), font) > room)) return undefined;
   const y = Math.round(middle + FONTS[font].size * 0.35);
   const attributes = { x: Math.round(x), y, class: classes(font, className), 'text-anchor': anchor };
   return shape('text', attributes, clip(text, room, font, measure));

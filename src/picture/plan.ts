@@ -1,5 +1,5 @@
 import type { CardEdge, View } from '../protocol/views';
-import { largest, pairKey, uniqueBy } from './collections';
+import { groupBy, largest, pairKey, uniqueBy } from './collections';
 import type { Display, Flow, Selection } from './display';
 import { allFaces, buildFaces, type Face, type PlacedRow, ROW } from './face';
 import { ownersOf } from './graph';
@@ -25,6 +25,8 @@ export interface Plan extends PlanInput {
   /** Every card that is drawn, nested ones included. */
   readonly faces: ReadonlyMap<string, Face>;
   readonly columnPorts: ReadonlyMap<string, Port>;
+  /** Top-level cards whose lines gather at the header, since a line to each of their subqueries would be a tangle. */
+  readonly gathering: ReadonlySet<string>;
 }
 
 export interface Picture extends Plan {
@@ -46,6 +48,7 @@ export interface Rectangle {
 
 /** With more than this many, the columns that only choose rows would bury the path of the value. */
 const FEW_CHOOSERS = 10;
+const FEW_LINES = 5;
 
 export function planPicture(input: PlanInput): Plan {
   const { graph, selection, display } = input;
@@ -65,7 +68,14 @@ export function planPicture(input: PlanInput): Plan {
     face.rows.flatMap((row) => (row.type === 'column' ? [[row.column.id, rowPort(face, row)] as const] : [])),
   );
   const byId = new Map(faces.map((face) => [face.card.id, face]));
-  return { ...input, trace, roots, faces: byId, columnPorts: new Map(columnPorts) };
+  return { ...input, trace, roots, faces: byId, columnPorts: new Map(columnPorts), gathering: gatheringCards(graph) };
+}
+
+function gatheringCards(graph: ShownGraph): Set<string> {
+  const rootId = (id: string): string => ownersOf(graph, id).at(-1)?.id ?? id;
+  const inward = [...graph.edges.values()].filter((edge) => ![edge.to, rootId(edge.from)].includes(rootId(edge.to)));
+  const byRoot = groupBy(inward, (edge) => rootId(edge.to));
+  return new Set([...byRoot].flatMap(([root, edges]) => (edges.length > FEW_LINES ? root : [])));
 }
 
 /** Side by side, sources form a column, which is calmer with one width. */
@@ -102,6 +112,14 @@ export function headerPort(plan: Plan, id: string): Port | undefined {
 }
 
 export function entryPort(plan: Plan, edge: CardEdge): Port | undefined {
+  const port = inputPort(plan, edge);
+  const gathers =
+    port && plan.gathering.has(port.face.root) && headerPort(plan, edge.from)?.face.root !== port.face.root;
+  return gathers ? headerPort(plan, port.face.root) : port;
+}
+
+/** The row that names an edge's source, or else the header of the card that reads it. */
+export function inputPort(plan: Plan, edge: CardEdge): Port | undefined {
   return findRowPort(plan, edge.to, (row) => row.type === 'input' && row.edge === edge) ?? headerPort(plan, edge.to);
 }
 

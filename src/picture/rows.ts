@@ -1,5 +1,5 @@
 import type { Badge, Card, CardColumn, CardEdge, Clause, ViewGap } from '../protocol/views';
-import { conditionTerms, listItems, withoutQualifiers } from './brief';
+import { briefKeys, conditionTerms, listItems, withoutQualifiers } from './brief';
 import type { ShownGraph } from './simplify';
 import { type Measure, wrap } from './text';
 import { CLAUSES } from './vocabulary';
@@ -21,7 +21,7 @@ const MEMBERS_SHOWN = 4;
 const CLAUSE_ORDER = Object.keys(CLAUSES);
 
 /** Everything but the columns. */
-export function bodyRows(card: Card, graph: ShownGraph): Row[] {
+export function bodyRows(card: Card, graph: ShownGraph, namesComputed: boolean): Row[] {
   const children = graph.children.get(card.id) ?? [];
   const inputs = graph.inputs.get(card.id) ?? [];
   const unplaced = new Set(children);
@@ -34,25 +34,31 @@ export function bodyRows(card: Card, graph: ShownGraph): Row[] {
   const rows: Row[] = card.badges?.length ? [{ type: 'badges', badges: card.badges }] : [];
   rows.push(...nest((child) => child.kind === 'cte'));
   const joined = inputs.filter((edge) => edge.use === 'from' || edge.use === 'branch');
-  // A card's only input needs no row: the line says it all.
+  // A card's only input needs no row, since the line says it all.
   const isPlain = card.parent === undefined && children.length === 0 && inputs.length === 1;
+  const operator = card.detail?.replace(/^recursive /, '') ?? (card.kind === 'set' ? card.name : 'UNION');
   joined.forEach((edge, index) => {
     const nested = nest((child) => child.id === edge.from);
-    if (edge.use === 'branch' && index > 0) rows.push({ type: 'operator', text: edge.label ?? card.detail ?? 'UNION' });
-    const needsRow = nested.length > 0 ? edge.use === 'from' && joined.length > 1 : !isPlain;
-    if (needsRow) rows.push(inputRow(edge, index, graph));
+    const name = graph.cards.get(edge.from)?.name ?? '';
+    const isEvident = nested.length > 0 || isPlain || card.name === `from ${name}`;
+    if (edge.use === 'branch' && index > 0) rows.push({ type: 'operator', text: edge.label ?? operator });
+    if (edge.join || !isEvident)
+      rows.push({ type: 'input', edge, name, keyword: edge.join?.type.toUpperCase() ?? 'FROM' });
     rows.push(...nested);
   });
   const clauses = (card.clauses ?? []).toSorted((a, b) => CLAUSE_ORDER.indexOf(a.kind) - CLAUSE_ORDER.indexOf(b.kind));
-  for (const clause of clauses) rows.push({ type: 'clause', clause }, ...nest((child) => standsIn(child, clause)));
-  rows.push(...nest(() => true));
+  const clauseRows = (clause: Clause): Row[] => [
+    { type: 'clause', clause },
+    ...nest((child) => standsIn(child, clause)),
+  ];
+  const isLate = ({ kind }: Clause): boolean => kind === 'distinct' || kind === 'order' || kind === 'limit';
+  rows.push(...clauses.filter((clause) => !isLate(clause)).flatMap(clauseRows));
+  const late = clauses.filter(isLate).flatMap(clauseRows);
+  const made = card.columns.filter(({ derivation }) => derivation === 'aggregated' || derivation === 'computed');
+  if (namesComputed && made.length > 0) rows.push({ type: 'computes', columns: made });
+  rows.push(...nest(() => true), ...late);
   rows.push(...(card.gaps ?? []).slice(0, 3).map((gap): Row => ({ type: 'gap', gap })));
   return [...rows, ...memberRows(graph.groups.get(card.id)?.members ?? [])];
-}
-
-function inputRow(edge: CardEdge, index: number, graph: ShownGraph): Row {
-  const keyword = edge.join?.type.toUpperCase() ?? (index === 0 || edge.use === 'branch' ? 'FROM' : 'AND');
-  return { type: 'input', edge, keyword, name: graph.cards.get(edge.from)?.name ?? '' };
 }
 
 function standsIn(child: Card, clause: Clause): boolean {
@@ -79,7 +85,7 @@ export function linesOf(row: Row, width: number, measure: Measure): string[] {
   const shorten = (line: string): string => (fits(line) ? line : withoutQualifiers(line));
   switch (row.type) {
     case 'input':
-      return abridge(row.edge.join?.keys ?? [], MOST_KEYS).map(shorten);
+      return abridge(briefKeys(row.edge.join?.keys ?? []), MOST_KEYS);
     case 'computes':
       return wrap(listItems(row.columns.map((column) => column.name).join(', ')), 2, fits);
     case 'gap':

@@ -1,6 +1,6 @@
 export const FONTS = {
   title: { size: 13, weight: 600 },
-  body: { size: 12, weight: 400 },
+  plain: { size: 12, weight: 400 },
   small: { size: 11, weight: 400 },
   keyword: { size: 9.5, weight: 600 },
 } as const;

@@ -6,6 +6,7 @@ export const COLOURS = {
   surface: ['editorWidget-background', '#f8f8f8', '#252526'],
   text: ['editor-foreground', '#3b3b3b', '#cccccc'],
   muted: ['descriptionForeground', '#616161', '#9d9d9d'],
+  line: ['editorCodeLens-foreground', '#919191', '#999999'],
   accent: ['textLink-foreground', '#005fb8', '#4daafc'],
   blue: ['charts-blue', '#1a85ff', '#3794ff'],
   purple: ['charts-purple', '#652d90', '#b180d7'],
@@ -63,8 +64,8 @@ ${hues.join('\n')}
 .column.lit .hit { fill: ${accent}; fill-opacity: 0.15; }
 .column.chooser .hit { fill-opacity: 0.05; }
 .row.selected .hit { fill: ${accent}; fill-opacity: 0.26; stroke: ${accent}; }
-.line { color: ${muted}; opacity: 0.62; }
-.stroke { fill: none; stroke: currentColor; stroke-width: 1.2; }
+.line { color: ${palette.line}; }
+.stroke { fill: none; stroke: currentColor; stroke-width: 1; }
 .arrow { fill: currentColor; }
 .reach { fill: none; stroke: ${text}; stroke-opacity: 0; stroke-width: 9; }
 .rows .stroke { stroke-dasharray: 5 4; }

@@ -1,4 +1,4 @@
-import type { Card, CardEdge, Clause, Derivation, JoinType, Verdict, ViewRole } from '../protocol/views';
+import type { Card, CardEdge, Clause, Derivation, JoinType, ViewVerdict, ViewRole } from '../protocol/views';
 import type { IconName } from './icons';
 
 // The word, icon and colour of everything that the picture tells apart.
@@ -73,7 +73,7 @@ export const DERIVATIONS: Readonly<Record<Derivation, Look>> = {
 };
 
 /** Gravest first. */
-export const VERDICTS: Readonly<Record<Verdict, Look>> = {
+export const VERDICTS: Readonly<Record<ViewVerdict, Look>> = {
   breaks: { label: 'breaks', icon: 'error', hue: 'red' },
   blocked: { label: 'blocked', icon: 'circle-slash', hue: 'orange' },
   changed: { label: 'changed', icon: 'edit', hue: 'blue' },
@@ -87,8 +87,8 @@ export function hueOf(card: Card): Hue {
   return (card.verdict ? VERDICTS[card.verdict] : lookOf(card.kind)).hue;
 }
 
-export function worstVerdict(verdicts: readonly (Verdict | undefined)[]): Verdict | undefined {
-  return (Object.keys(VERDICTS) as Verdict[]).find((verdict) => verdicts.includes(verdict));
+export function worstVerdict(verdicts: readonly (ViewVerdict | undefined)[]): ViewVerdict | undefined {
+  return (Object.keys(VERDICTS) as ViewVerdict[]).find((verdict) => verdicts.includes(verdict));
 }
 
 export const JOINS: Readonly<Record<JoinType, string>> = {

@@ -108,7 +108,7 @@ export interface Card {
   readonly schema?: string;
   readonly metrics?: Metrics;
   readonly state?: 'masked' | 'dropped';
-  readonly verdict?: Verdict;
+  readonly verdict?: ViewVerdict;
   readonly badges?: readonly Badge[];
   readonly facts?: readonly Fact[];
 }
@@ -136,7 +136,7 @@ export interface CardColumn {
   readonly location?: ViewLocation;
   /** Where it is used: a cursor in one of these selects it. */
   readonly mentions?: readonly ViewLocation[];
-  readonly verdict?: Verdict;
+  readonly verdict?: ViewVerdict;
   readonly badges?: readonly Badge[];
   readonly facts?: readonly Fact[];
 }
@@ -194,7 +194,7 @@ export interface ViewGap {
 }
 
 /** `changed` is the edit itself; `rows` and `values` are what differs further down. */
-export type Verdict = 'changed' | 'breaks' | 'blocked' | 'rows' | 'values' | 'shape' | 'unknown';
+export type ViewVerdict = 'changed' | 'breaks' | 'blocked' | 'rows' | 'values' | 'shape' | 'unknown';
 
 export type Tone = 'info' | 'warning' | 'error';
 

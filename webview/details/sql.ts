@@ -49,7 +49,7 @@ export function sqlBlock(text: string, dialect: string | undefined): HTMLElement
 function formatted(text: string, dialect: string | undefined): string {
   if ((text.length <= SHORT && !text.includes('\n')) || /\{[{%]/.test(text)) return text;
   try {
-    return formatDialect(text, { dialect: DIALECTS.get(dialect) ?? sql, expressionWidth: 40 });
+    return formatDialect(text, { dialect: DIALECTS.get(dialect) ?? sql, expressionWidth: 32 });
   } catch {
     // The formatter does not know all that we can read.
     return text;

@@ -1,7 +1,7 @@
 import { clamp, groupBy, largest, pairKey } from '../collections';
 import { assignLayers, sizeAcross } from './layers';
 import { keepOrder, reduceCrossings } from './order';
-import { placeAcross, placeAsBefore } from './place';
+import { levelOf, placeAcross, placeAsBefore } from './place';
 import type { Band, Box, Layout, LayoutInput, Link, Place, Slot } from './types';
 
 const GAPS = { right: { least: 56, most: 136 }, down: { least: 36, most: 76 } };
@@ -104,9 +104,7 @@ function placeAlong(layers: readonly Slot[][], input: LayoutInput, previous: Lay
   const { least, most } = GAPS[input.flow];
   let end: number | undefined;
   return layers.map((layer) => {
-    const drifts = layer.flatMap((slot) =>
-      slot.before.map((tie) => Math.abs(tie.other.across + tie.otherPort - slot.across - tie.port)),
-    );
+    const drifts = layer.flatMap((slot) => slot.before.map((tie) => Math.abs(levelOf(tie) - slot.across)));
     const gap = Math.round(clamp(least * 0.8 + largest(drifts) * 0.11, least, most));
     const earlier = layer.map((slot) => previous?.places.get(slot.id)?.band.start).find((start) => start !== undefined);
     const canStay =

@@ -1,4 +1,5 @@
 import { sum } from '../collections';
+import { levelOf } from './place';
 import type { Slot, Tie } from './types';
 
 const SWEEPS = 16;
@@ -30,7 +31,7 @@ export function keepOrder(layers: Slot[][], before: ReadonlyMap<string, number>)
   for (const slot of [...layers.toReversed().flat(), ...layers.flat()]) {
     const ties = [...slot.before, ...slot.after].filter((tie) => known.has(tie.other));
     if (known.has(slot) || ties.length === 0) continue;
-    slot.across = sum(ties.map((tie) => tie.other.across + tie.otherPort - tie.port)) / ties.length;
+    slot.across = sum(ties.map(levelOf)) / ties.length;
     known.add(slot);
   }
   for (const layer of layers) layer.sort((a, b) => a.across - b.across);

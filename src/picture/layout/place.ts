@@ -1,6 +1,6 @@
 import { clamp, largest } from '../collections';
 import type { Flow } from '../display';
-import type { Slot } from './types';
+import type { Slot, Tie } from './types';
 
 export const BOX_GAP = 24;
 /** One-line cards stack closely, so that they keep step with the join rows that they feed. */
@@ -10,6 +10,7 @@ const LANE_GAP = 7;
 const LANE_CLEARANCE = 16;
 const ROUNDS = 48;
 const HELD = 1e6;
+const KINK = 16;
 
 interface Wish {
   readonly at: number;
@@ -66,9 +67,9 @@ function levelWithNeighbours(slot: Slot, tolerance: number): Wish {
   let weight = 1e-6;
   let total = slot.across * weight;
   for (const ties of [slot.before, slot.after]) {
-    for (const { other, port, otherPort } of ties) {
-      const at = other.across + otherPort - port;
-      const pull = (slot.box || other.box ? 1 : 3) / (Math.abs(at - slot.across) + tolerance);
+    for (const tie of ties) {
+      const at = levelOf(tie);
+      const pull = (slot.box || tie.other.box ? 1 : 3) / (Math.abs(at - slot.across) + tolerance);
       total += at * pull;
       weight += pull;
     }
@@ -96,19 +97,27 @@ function settle(layer: readonly Slot[], offsets: number[], wishes: Wish[], low: 
   }
 }
 
-/** A line that is nearly straight looks like a mistake, so small kinks are taken out where there is room. */
+/** A line that is nearly straight looks like a mistake, so small kinks are taken out, and plain chains made level. */
 function straighten(layers: readonly Slot[][], flow: Flow): void {
-  for (const slot of layers.flat()) slot.across = Math.round(slot.across);
-  for (const layer of layers.toReversed()) {
+  const moveAll = (layer: readonly Slot[], wishOf: (slot: Slot) => number | undefined): void =>
     layer.forEach((slot, index) => {
-      const [earlier, later] = [layer[index - 1], layer[index + 1]];
+      const [earlier, later, wish] = [layer[index - 1], layer[index + 1], wishOf(slot)];
       const low = earlier ? earlier.across + earlier.size + gapBetween(earlier, slot, flow) : -Infinity;
       const high = later ? later.across - slot.size - gapBetween(slot, later, flow) : Infinity;
-      const [nearest] = slot.after
-        .map((tie) => tie.other.across + tie.otherPort - tie.port)
-        .sort((a, b) => Math.abs(a - slot.across) - Math.abs(b - slot.across));
-      if (nearest === undefined || Math.abs(nearest - slot.across) > 16) return;
-      if (low <= nearest && nearest <= high) slot.across = nearest;
+      if (wish !== undefined && low <= wish && wish <= high) slot.across = wish;
     });
+  for (const slot of layers.flat()) slot.across = Math.round(slot.across);
+  for (const layer of layers.toReversed()) {
+    moveAll(layer, (slot) => slot.after.map(levelOf).find((level) => Math.abs(level - slot.across) <= KINK));
   }
+  for (const layer of layers) {
+    moveAll(layer, ({ box, before: [tie, ...others], after }) =>
+      box && tie?.other.after.length === 1 && others.length === 0 && after.length <= 1 ? levelOf(tie) : undefined,
+    );
+  }
+}
+
+/** Where a slot must be for this line to be straight. */
+export function levelOf({ other, otherPort, port }: Tie): number {
+  return other.across + otherPort - port;
 }
