@@ -1,4 +1,5 @@
 import type { Location } from '../protocol';
+import { replaceHoles } from '../text/fragment';
 
 // Whatever a user wrote goes through one of these, so that it can never become a link, an image, HTML or an icon.
 
@@ -49,7 +50,7 @@ export function dotted(parts: readonly (string | undefined)[]): string {
 }
 
 function flatten(text: string): string {
-  return text.replace(/\s+/g, ' ').trim();
+  return replaceHoles(text).replace(/\s+/g, ' ').trim();
 }
 
 function fenceFor(text: string, shortest: number): string {

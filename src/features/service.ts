@@ -47,6 +47,7 @@ export class Service {
   readonly doctor = this.feature(doctorReport);
 
   constructor(workspace: Workspace, uris: FileUris, { background = false, commands = false }: ServiceOptions = {}) {
+    let indexed = !background;
     this.context = {
       ...uris,
       workspace,
@@ -54,7 +55,9 @@ export class Service {
       graph: () => (background ? workspace.graphSoFar() : workspace.graph()),
       indexing: () => {
         const { done, total } = workspace.progress();
-        return background && done < total;
+        // Files that an edit has made stale are still in the graph, so only the first pass counts.
+        indexed ||= done === total;
+        return !indexed;
       },
     };
   }

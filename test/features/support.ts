@@ -32,8 +32,10 @@ export function open(text: string, settings?: WorkspaceSettings, options?: Servi
 export function readable(markdown: string) {
   return markdown
     .replace(/\[((?:\\.|`[^`]*`|[^\]])*)\]\([^)]*\)/g, '$1')
-    .replace(/^```.*\n?|^---\n/gm, '')
-    .replace(/`([^`]*)`|\\(.)|\*/g, (_, code, escaped) => code ?? escaped ?? '')
+    .replace(
+      /```sql\n([^]*?)\n```|`([^`]*)`|\\(.)|\*|^---\n/gm,
+      (_, block, code, escaped) => block ?? code ?? escaped ?? '',
+    )
     .replace(/\n+/g, '\n')
     .trim();
 }

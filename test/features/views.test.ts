@@ -57,6 +57,13 @@ describe('query view', () => {
     expect(card(view, 'result').clauses).toMatchObject([{ kind: 'where', text: '(a.x = 1 or a.x = 2)' }]);
   });
 
+  test('does not call a table cross-joined when WHERE ties it to a later one', () => {
+    expect(edges(viewOf('select 1 from a, b, c where c.a = a.id and c.b = b.id')).slice(1)).toEqual([
+      'table:b > result | from | inner | b.id = c.b',
+      'table:c > result | from | inner | a.id = c.a',
+    ]);
+  });
+
   test('sums up the clauses, with ordinals as names and no comments', () => {
     const view = viewOf(`select distinct a as k, rank() over (order by sum(b)) from t where (c + 1) * 2 > -- why
       1 group by 1 having count(*) > 1 order by k desc limit 5`);

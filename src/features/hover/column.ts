@@ -23,8 +23,8 @@ import {
 } from './parts';
 
 const MAX_SOURCES = 4;
-const MAX_STEPS = 3;
-const MAX_FORMULA_LINES = 6;
+const MAX_STEPS = 2;
+const MAX_FORMULA_LINES = 5;
 const MAX_FORMULA_WIDTH = 100;
 
 /** What it is, how it is computed, where it comes from and which rows it has, in that order. */
@@ -111,7 +111,7 @@ function sourcesSection(
   const [only] = sources;
   if (!only) return doubts.length === 0 && steps.length > 0 ? dotted(['Reads no column', passage]) : undefined;
   if (sources.length === 1 && only.table === owner && only.column === name && !only.path) {
-    return `A source column: nothing known feeds it.`;
+    return context.indexing() ? 'Nothing that is indexed so far feeds it.' : 'A source column: nothing known feeds it.';
   }
   // What makes the value comes before what only steers it.
   const steers = ({ role }: Origin): number => Number(role === 'conditional' || role === 'window');

@@ -13,7 +13,7 @@ import { clip, shownCount } from '../words';
 export const MAX_INLINE_SQL = 72;
 const MAX_DESCRIPTION = 240;
 const MAX_ROW_CHOICES = 3;
-const MAX_DOUBTS = 2;
+const MAX_DOUBTS = 1;
 
 /** A heading with its one item beside it, or with a list below. */
 export function section(heading: string, items: readonly string[], rest?: string): string | undefined {

@@ -55,11 +55,8 @@ export function scopeHover(
 export function assetHover(context: Context, subject: Subject, id: AssetId): (string | undefined)[] | undefined {
   const asset = context.graph().asset(id);
   if (!asset) return undefined;
-  const kind = [
-    asset.status,
-    asset.materialized === asset.kind ? undefined : asset.materialized,
-    kindWords(asset.kind),
-  ];
+  const built = asset.materialized === asset.kind ? undefined : asset.materialized;
+  const kind = [asset.status, kindWords(asset.kind), built && `(${kindWords(built)})`];
   const columns = asset.open === undefined ? asset.columns : [...asset.columns, { name: '*' }];
   return [
     dotted([

@@ -20,10 +20,11 @@ export function highlights(context: Context, params: CursorParams): Occurrence[]
   return subject ? ownOccurrences(context, subject) : [];
 }
 
-export function ownOccurrences(context: Context, { document, meaning, repeats }: Subject): Occurrence[] {
-  return distinctLocations([meaning, ...repeats].flatMap((one) => occurrencesOf(context, document, one))).sort(
-    byPosition,
-  );
+export function ownOccurrences(context: Context, { document, span, meaning, repeats }: Subject): Occurrence[] {
+  const found = [meaning, ...repeats].flatMap((one) => occurrencesOf(context, document, one));
+  // A name in YAML stands in no SQL.
+  const own = meaning.kind === 'asset' ? [{ ...document.locate(span), declares: false }] : [];
+  return distinctLocations([...found, ...own]).sort(byPosition);
 }
 
 function occurrencesOf(context: Context, document: Document, meaning: Meaning): Occurrence[] {

@@ -36,7 +36,7 @@ export interface ColumnStory {
   readonly doubts: readonly string[];
 }
 
-const STEPS_WANTED = 5;
+const STEPS_WANTED = 4;
 const ROWS_WANTED = 4;
 
 export function storyOfColumn(context: Context, meaning: ColumnMeaning): ColumnStory | undefined {

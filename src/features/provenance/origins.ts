@@ -2,10 +2,10 @@ import type { ColumnLink, Graph } from '../../graph';
 import { columnSources } from '../../lineage/collapse';
 import type { Column, Source } from '../../lineage/types';
 import { columnKey, type AssetId } from '../../model/asset';
-import type { Flow } from '../../model/flow';
+import type { Flow, FlowColumn } from '../../model/flow';
 import { composeRoles, isRowRole, type Role } from '../../model/role';
 import { addressKey, assetName, type ColumnAddress } from '../assets';
-import { sentenceList } from '../words';
+import { sentence, sentenceList } from '../words';
 
 /** A column on the way upstream, and how it feeds the one asked about. */
 export interface Reached extends ColumnAddress {
@@ -104,13 +104,8 @@ function noteFlows(graph: Graph, step: Reached, flows: readonly Flow[], origins:
   let made = false;
   for (const flow of flows) {
     const column = flow.columns.find((candidate) => candidate.name !== null && columnKey(candidate.name) === key);
-    const [reason] = flow.incomplete;
-    if (
-      reason &&
-      (column ? column.incomplete : !flow.columns.some((other) => other.name === '*' && !other.incomplete))
-    ) {
-      origins.doubts.add(`${name} may have more sources: ${reason}`);
-    }
+    const reason = doubtIn(flow, column);
+    if (reason) origins.doubts.add(`${name} may have more sources: ${sentence(reason)}`);
     if (!column) continue;
     made ||= !column.incomplete && flow.operation !== 'update' && flow.evidence.place !== undefined;
     for (const hop of column.sources) {
@@ -122,4 +117,11 @@ function noteFlows(graph: Graph, step: Reached, flows: readonly Flow[], origins:
     if (!copies && flow.evidence.place) origins.computed.push({ ...step, file: flow.evidence.place.file });
   }
   return made;
+}
+
+/** A name that could be in several tables has a doubt of its own, and a column that passes through a sound `*` has none. */
+function doubtIn(flow: Flow, column: FlowColumn | undefined): string | undefined {
+  const carrier = column ?? flow.columns.find(({ name }) => name === '*');
+  if (carrier && (!carrier.incomplete || carrier.sources.some(({ asset }) => asset === null))) return undefined;
+  return carrier || flow.operation === 'create' ? flow.incomplete[0] : undefined;
 }

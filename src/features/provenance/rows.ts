@@ -7,14 +7,15 @@ import { reach, uniqueBy } from '../collections';
 import type { Context } from '../context';
 import { documentAt, locate, outputsFor, type Unit } from '../document';
 import { perFile } from '../remembered';
-import { bodyOf, clausesOf, joinOf } from '../sql/clauses';
+import { bodyOf, clausesOf } from '../sql/clauses';
+import { joinsOf } from '../sql/joins';
 import { writtenAt, type Written } from './steps';
 
 /** A clause that decides which rows come out. */
 export interface RowChoice extends Written {
   /** As SQL: `where status = 'paid'`, `left join customers c on …`. */
   readonly text: string;
-  /** The CTE or model that holds it. */
+  /** The CTE or subquery that holds it. */
   readonly owner: string | undefined;
 }
 
@@ -91,9 +92,13 @@ const KEYWORDS: Partial<Record<Clause['kind'], string>> = {
 function localChoices(context: Context, unit: Unit, scopes: readonly Scope[]): RowChoice[] {
   return scopes.flatMap((scope) => {
     const found = [...clauseChoices(unit, scope), ...joinChoices(context, unit, scope), ...setChoices(scope)];
-    const owner = found.length > 0 ? scopeName(context, unit, scope) : undefined;
+    const owner = ownerName(scope);
     return found.map(({ text, span }) => ({ ...writtenAt(unit, locate(unit, span)), text, owner }));
   });
+}
+
+function ownerName({ name, table, owner }: Scope): string | undefined {
+  return (table ? undefined : name) ?? (owner && ownerName(owner));
 }
 
 interface Choice {
@@ -109,15 +114,13 @@ function clauseChoices(unit: Unit, scope: Scope): Choice[] {
 }
 
 function joinChoices(context: Context, unit: Unit, scope: Scope): Choice[] {
-  return scope.inputs.flatMap((input) => {
-    const join = joinOf(unit, input);
-    if (!join) return [];
+  return [...joinsOf(unit, scope)].map(([input, join]) => {
     const { table, placement } = input.scope;
     const name = table || placement === 'cte' ? scopeName(context, unit, input.scope) : undefined;
     const alias = input.alias?.text === name ? undefined : input.alias?.text;
     const relation = [name, alias].filter(Boolean).join(' ') || '(…)';
     const condition = join.keys.length > 0 ? ` on ${join.keys.join(' and ')}` : '';
-    return [{ text: `${join.type === 'inner' ? '' : `${join.type} `}join ${relation}${condition}`, span: input.span }];
+    return { text: `${join.type === 'inner' ? '' : `${join.type} `}join ${relation}${condition}`, span: input.span };
   });
 }
 

@@ -1,8 +1,9 @@
-import type { Binding, Input, JoinLineage, Scope } from '../../lineage/types';
-import type { Clause, Join, JoinType } from '../../protocol';
+import type { Binding, Scope } from '../../lineage/types';
+import type { Clause } from '../../protocol';
 import type * as tree from '../../syntax/tree';
 import type { Span } from '../../text/span';
 import type { Unit } from '../document';
+import { conjuncts, termText, unbracketed } from './conditions';
 import { oneLine, spanOver } from './text';
 
 export interface ClauseSummary {
@@ -46,41 +47,6 @@ export function bodyOf(scope: Scope): Scope['node'] {
   return node;
 }
 
-const JOIN_TYPES: Readonly<Record<tree.JoinType, JoinType>> = {
-  inner: 'inner',
-  left: 'left',
-  right: 'right',
-  full: 'full',
-  cross: 'cross',
-  comma: 'cross',
-  semi: 'semi',
-  anti: 'anti',
-  'right-semi': 'semi',
-  'right-anti': 'anti',
-  asof: 'left',
-  positional: 'full',
-};
-
-export function joinOf(unit: Unit, input: Input): Join | undefined {
-  if (!input.join) return undefined;
-  const { node, keys } = input.join;
-  const conditions = [...conjuncts(node.match), ...conjuncts(node.on)].map((term) => termText(unit, term));
-  const pairs = keys.map(({ left, right }) => `${bindingText(left)} = ${bindingText(right)}`);
-  return { type: joinType(input, input.join), keys: conditions.length > 0 ? conditions : [...new Set(pairs)] };
-}
-
-function joinType(input: Input, { node, keys }: JoinLineage): JoinType {
-  const type = JOIN_TYPES[node.type];
-  const lateral = node.lateral || (input.node?.kind === 'derived' && input.node.lateral);
-  if (type === 'cross' && (lateral || input.scope.kind === 'function')) return 'lateral';
-  return type === 'cross' && keys.length > 0 ? 'inner' : type;
-}
-
-function bindingText({ column, input }: Binding): string {
-  const qualifier = input?.alias?.text ?? input?.scope.table?.name.name.text ?? input?.scope.name;
-  return `${qualifier ? `${qualifier}.` : ''}${column.name ?? '?'}`;
-}
-
 /** WHERE without the keys of comma joins, which the joins show. */
 function filterText(unit: Unit, scope: Scope, where: tree.Expression): string {
   const keys = scope.inputs.flatMap(({ join }) => (join && !join.node.on && !join.node.using ? join.keys : []));
@@ -99,29 +65,6 @@ function filterText(unit: Unit, scope: Scope, where: tree.Expression): string {
     .filter((term) => !isKey(term))
     .map((term) => termText(unit, term))
     .join(' and ');
-}
-
-function conjuncts(condition: tree.Expression | undefined): readonly tree.Expression[] {
-  if (!condition || condition.kind === 'missing') return [];
-  return condition.kind === 'operation' && condition.operator === 'and'
-    ? condition.operands.flatMap(conjuncts)
-    : [condition];
-}
-
-function termText(unit: Unit, term: tree.Expression): string {
-  const text = oneLine(unit, term.span);
-  return term.kind === 'operation' && term.operator === 'or' ? `(${unbracketed(text)})` : text;
-}
-
-/** Drops brackets that enclose the whole text. */
-function unbracketed(text: string): string {
-  if (!text.startsWith('(')) return text;
-  let depth = 0;
-  for (let index = 0; index < text.length; index++) {
-    if (text[index] === '(') depth++;
-    else if (text[index] === ')' && --depth === 0) return index === text.length - 1 ? text.slice(1, -1).trim() : text;
-  }
-  return text;
 }
 
 /** Ordinals and ALL are given as the columns that they mean. */

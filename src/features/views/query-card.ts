@@ -1,6 +1,7 @@
 import type { Asset } from '../../graph';
 import type { Column, Scope } from '../../lineage/types';
 import type { Card, CardColumn, CardKind, ViewGap } from '../../protocol';
+import { replaceHoles } from '../../text/fragment';
 import { spanContains } from '../../text/span';
 import { columnOf, scopeName } from '../assets';
 import { uniqueBy } from '../collections';
@@ -9,7 +10,7 @@ import { assetOfOutput, locate, type Unit } from '../document';
 import { bodyOf, clausesOf } from '../sql/clauses';
 import { allColumns, derivationOf } from '../sql/columns';
 import { gapsOf } from '../sql/gaps';
-import { dedented, macrosIn } from '../sql/text';
+import { dedented, macrosIn, oneLine } from '../sql/text';
 import { clip } from '../words';
 import { assetFacts, cardKindOf, columnFacts, queryOf, tagBadges } from './facts';
 import type { QueryIndex } from './query-index';
@@ -137,7 +138,7 @@ function cardColumn(index: QueryIndex, column: Column, asset: Asset | undefined)
   const facts = [...columnFacts(known), ...macros.map((value) => ({ label: 'Made by macro', value }))];
   return {
     id: index.columnId(column),
-    name: column.name ?? (written ? clip(dedented(unit, written).replace(/\s+/g, ' '), 60) : '(unnamed)'),
+    name: replaceHoles(column.name ?? (written ? clip(oneLine(unit, written), 60) : '(unnamed)')),
     derivation: derivationOf(column),
     type: column.type ?? known?.type,
     expression: written && clip(dedented(unit, written), MAX_SQL),

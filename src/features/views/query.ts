@@ -2,7 +2,8 @@ import type { Input, Scope } from '../../lineage/types';
 import type { CardEdge, View, ViewRequest } from '../../protocol';
 import type { Context } from '../context';
 import { fileName, locate, type Document } from '../document';
-import { bodyOf, joinOf } from '../sql/clauses';
+import { bodyOf } from '../sql/clauses';
+import { joinsOf } from '../sql/joins';
 import { oneLine } from '../sql/text';
 import { viewOfNothing } from './empty';
 import { Ids } from '../ids';
@@ -70,6 +71,7 @@ function withinLimit(scopes: readonly Scope[]): readonly Scope[] {
 
 function edgesInto(index: QueryIndex, scope: Scope): CardEdge[] {
   const ids = new Ids();
+  const joins = joinsOf(index.unit, scope);
   const to = index.cardId(scope);
   return scope.inputs.flatMap((input) => {
     const from = index.cardId(input.scope);
@@ -81,7 +83,7 @@ function edgesInto(index: QueryIndex, scope: Scope): CardEdge[] {
       to,
       use: input.use === 'self' ? 'from' : input.use,
       alias: input.alias?.text,
-      join: joinOf(unit, input),
+      join: joins.get(input),
       label: edgeLabel(index, scope, input),
       sql: input.join?.node.on && oneLine(unit, input.join.node.on.span),
       location: locate(unit, input.join?.node.span ?? input.span),

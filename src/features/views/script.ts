@@ -2,6 +2,7 @@ import type { Column, Edge, Scope, Table } from '../../lineage/types';
 import { columnKey } from '../../model/asset';
 import { composeRoles } from '../../model/role';
 import type { Card, CardColumn, CardEdge, ColumnSource, View } from '../../protocol';
+import { replaceHoles } from '../../text/fragment';
 import { scopeName } from '../assets';
 import { reach, uniqueBy } from '../collections';
 import type { Context } from '../context';
@@ -117,7 +118,7 @@ class ScriptPicture {
     );
     return {
       id,
-      name: column.name ?? '(unnamed)',
+      name: replaceHoles(column.name ?? '(unnamed)'),
       derivation: derivationOf(computed ?? column),
       expression: computed?.expression && clip(dedented(unit, computed.expression.span), MAX_SQL),
       sources: this.sources(unit, column.sources),
@@ -179,7 +180,7 @@ class ScriptPicture {
     if (!known) {
       known = { id: this.ids.take(`${table.id}.${key}`), sources: [] };
       table.byName.set(key, known);
-      table.columns.push({ ...known, name: name ?? '(unnamed)', type, derivation: 'source' });
+      table.columns.push({ ...known, name: replaceHoles(name ?? '(unnamed)'), type, derivation: 'source' });
     }
     return known;
   }

@@ -1,0 +1,87 @@
+import { VERDICTS, type Change, type Finding, type ImpactReport, type Verdict } from '../../protocol';
+import { count, kindWords, sentenceList } from '../words';
+
+export const VERDICT_TITLES: Readonly<Record<Verdict, string>> = {
+  breaks: 'Breaks',
+  blocked: 'Blocked',
+  rows: 'May change rows',
+  values: 'May change values',
+  shape: 'Changes columns',
+  unknown: 'Could not check',
+};
+
+const KIND_NOUNS: Readonly<Record<string, string>> = { documentation: 'YAML entry', api: 'API route' };
+
+export function isOpen({ accepted }: Finding): boolean {
+  return accepted === undefined;
+}
+
+/** The verdicts that have findings, the gravest first. Accepted breaks are left out. */
+export function byVerdict(findings: readonly Finding[]): { verdict: Verdict; findings: Finding[] }[] {
+  const groups = VERDICTS.map((verdict) => ({
+    verdict,
+    findings: findings.filter((each) => each.verdict === verdict && isOpen(each)),
+  }));
+  return groups.filter((group) => group.findings.length > 0);
+}
+
+/** "3 models, 1 test and 1 view in the warehouse". */
+export function consumerWords(findings: readonly Finding[]): string {
+  const byKind = new Map<string, Set<string>>();
+  for (const { asset, assetKind, file } of findings) {
+    const key = `${KIND_NOUNS[assetKind] ?? kindWords(assetKind)}\0${file === null ? ' in the warehouse' : ''}`;
+    byKind.set(key, (byKind.get(key) ?? new Set<string>()).add(asset));
+  }
+  const parts = [...byKind].map(([key, { size }]) => {
+    const [noun = '', where = ''] = key.split('\0');
+    return { words: `${count(size, noun)}${where}`, rank: (where ? 2 : 0) + (noun === 'test' ? 1 : 0) };
+  });
+  return sentenceList(parts.sort((a, b) => a.rank - b.rank).map(({ words }) => words));
+}
+
+const EFFECTS: Readonly<Record<Verdict, (consumers: string) => string>> = {
+  breaks: (consumers) => `breaks ${consumers}`,
+  blocked: (consumers) => `blocks ${consumers}`,
+  rows: (consumers) => `may change the rows of ${consumers}`,
+  values: (consumers) => `may change values in ${consumers}`,
+  shape: (consumers) => `changes the columns of ${consumers}`,
+  unknown: (consumers) => `could not be checked for ${consumers}`,
+};
+
+/** "breaks 3 models, and blocks 1 exposure". Empty when there are no findings. */
+export function effectWords(findings: readonly Finding[]): string {
+  const parts = byVerdict(findings).map((group) => EFFECTS[group.verdict](consumerWords(group.findings)));
+  return parts.length > 1 ? `${parts.slice(0, -1).join('; ')}; and ${parts.at(-1) ?? ''}` : parts.join('');
+}
+
+/** The subject of a sentence about a change: "Removing `email`". */
+export function changeWords({ kind, column, name, to }: Change): string {
+  const subject = `\`${column ?? name}\``;
+  if (kind === 'column-removed' || kind === 'asset-removed') return `Removing ${subject}`;
+  if (kind === 'column-renamed' || kind === 'asset-renamed')
+    return `Renaming ${subject}${to === undefined ? '' : ` to \`${to}\``}`;
+  if (kind === 'column-added' || kind === 'asset-added') return `Adding ${subject}`;
+  if (kind === 'column-retyped') return `Retyping ${subject}`;
+  if (kind === 'column-changed') return `Changing ${subject}`;
+  if (kind === 'columns-reordered') return 'Reordering the columns';
+  return kind === 'unreadable' || kind === 'rows-changed'
+    ? 'This edit'
+    : `Changing the ${kind.replace('-changed', '').replace('distinct', 'de-duplication')}`;
+}
+
+/** One sentence for the whole report. It says "no impact" only of what was checked. */
+export function headline({ changes, findings, base }: ImpactReport): string {
+  const effects = effectWords(findings);
+  if (effects) return `Compared with ${base}, this ${effects}.`;
+  if (findings.length > 0) return `Compared with ${base}, this has only accepted breaks.`;
+  if (changes.length === 0) return `No change in meaning since ${base}, in what could be checked.`;
+  return `${count(changes.length, 'change')} since ${base}, with no impact on what could be checked.`;
+}
+
+export function pathWords({ path }: Finding): string {
+  return path.map(({ name, column }) => (column === null ? name : `${name}.${column}`)).join(' → ');
+}
+
+export function placeWords({ file, line, name }: Pick<Finding, 'file' | 'line' | 'name'>): string {
+  return file === null ? `${name} (warehouse)` : `${file}:${line ?? 1}`;
+}
