@@ -30,6 +30,7 @@ export function newSink(edges: Edge[], column?: Column, repeat?: Slot): Sink {
 export function traceValue(frame: Frame, column: Column, expression: tree.Expression, repeat?: Slot): Sink {
   const sink = newSink(column.sources, column, repeat);
   const before = column.sources.length;
+  if (expression !== column.expression) (column.alternatives ??= []).push(expression);
   traceExpression(frame, expression, 'identity', sink);
   const first = column.sources[before];
   if (expression.kind === 'cast') column.type ??= expression.type.text;
@@ -180,7 +181,9 @@ function traceReceiver(frame: Frame, { name }: tree.Call, role: Role, sink: Sink
       : parts.length === 1 && frame.items.some(({ input }) => input.scope.columns.some(({ key }) => key === first.key));
   if (!isColumn) return;
   const span = { start: first.span.start, end: last.span.end };
-  traceColumn(frame, { kind: 'column', name: parts, span }, computed(role), sink, undefined);
+  const { bindings } = resolveDottedName(frame, parts, true);
+  for (const binding of bindings) sink.edges.push(newEdge(binding, computed(role), span));
+  addColumnReference(frame, last.span, bindings, last, 'expression');
 }
 
 export function traceWindow(frame: Frame, window: tree.WindowSpecification, role: Role, sink: Sink): void {

@@ -68,6 +68,7 @@ export function newColumn(
     span,
     nameSpan: undefined,
     expression,
+    alternatives: undefined,
     sources: [],
     type: undefined,
     wildcard,

@@ -219,6 +219,8 @@ export interface Column {
   nameSpan: Span | undefined;
   /** A star for each column that a star expands to. */
   readonly expression: tree.Expression | undefined;
+  /** Other values that it takes: later rows of VALUES, later clauses of MERGE. */
+  alternatives: tree.Expression[] | undefined;
   /** One hop upstream. A table's column has them only when an earlier statement of the script wrote it. */
   readonly sources: Edge[];
   type: string | undefined;

@@ -6,3 +6,4 @@ export * from './settings';
 export type * from './status';
 export type * from './views';
 export type * from './views-messages';
+export * from './impact';

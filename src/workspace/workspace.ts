@@ -12,6 +12,7 @@ import { Files, sameText } from './files';
 import { Indexer } from './indexer';
 import { Engine } from './memo/engine';
 import { deepEqual } from './memo/equal';
+import { migrationPosition } from './names/migrations';
 import { definitionsNamed, NameIndex } from './names/name-index';
 import { productionAddress } from './names/resolve';
 import type { Supposition } from './names/supposition';
@@ -185,6 +186,12 @@ export class Workspace {
     const summary = this.state.engine.get(summaryQuery, path);
     this.state.trees.report();
     return summary;
+  }
+
+  /** Whether two files are migrations of one sequence, in this order. */
+  runsBefore(earlier: string, later: string): boolean {
+    const [first, second] = [earlier, later].map((path) => migrationPosition(this.state, path));
+    return first !== undefined && first.sequence === second?.sequence && first.order < second.order;
   }
 
   dialectOf(path: string): DialectChoice {

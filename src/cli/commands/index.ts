@@ -1,4 +1,5 @@
 import type { Command } from '../command';
+import { check } from './check';
 import { doctor } from './doctor';
 import { exportCommand } from './export';
 import { lineage } from './lineage';
@@ -7,4 +8,4 @@ import { render } from './render';
 import { trace } from './trace';
 
 /** In the order that help lists them. */
-export const ALL_COMMANDS: readonly Command[] = [lineage, trace, render, doctor, exportCommand, lsp];
+export const ALL_COMMANDS: readonly Command[] = [lineage, trace, render, check, doctor, exportCommand, lsp];

@@ -17,13 +17,25 @@ export interface NameRule {
   readonly to: string;
 }
 
+/** A break that is intended. */
+export interface AcceptedBreak {
+  readonly asset: string;
+  readonly column?: string;
+  /** Names or files. Without them, every consumer. */
+  readonly consumers?: readonly string[];
+  readonly reason: string;
+}
+
 /** The valid part of headwater.yml. To add a section, add it here and to media/headwater.schema.json. */
 export interface Config extends Omit<FolderConfig, 'migrations'> {
   readonly version?: typeof CONFIG_VERSION;
   readonly schemaFile?: string;
+  readonly accepted?: readonly AcceptedBreak[];
   readonly include?: readonly string[];
   readonly exclude?: readonly string[];
   readonly folders?: Readonly<Record<string, FolderConfig>>;
+  /** Values for `${name}` in the SQL of application code. */
+  readonly placeholders?: Readonly<Record<string, string>>;
   readonly production?: { readonly target?: string; readonly names?: readonly NameRule[] };
 }
 

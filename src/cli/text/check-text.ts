@@ -1,0 +1,43 @@
+import { rebuildCommand } from '../../features/impact/selector';
+import { byVerdict, headline, isOpen, pathWords, placeWords, VERDICT_TITLES } from '../../features/impact/summary';
+import type { Finding, ImpactReport, Verdict } from '../../protocol';
+import { style } from '../output';
+
+export function checkText(report: ImpactReport): string {
+  const rebuild = rebuildCommand(report);
+  const accepted = report.findings.filter((finding) => !isOpen(finding));
+  const sections = [
+    section(
+      style.bold('Changes'),
+      report.changes.map((change) => `${style.dim(placeWords(change))}  ${change.message}`),
+    ),
+    ...byVerdict(report.findings).map(({ verdict, findings }) =>
+      section(
+        colourOf(verdict)(style.bold(`${VERDICT_TITLES[verdict]} (${findings.length})`)),
+        findings.flatMap(findingLines),
+      ),
+    ),
+    section(
+      style.bold('Accepted'),
+      accepted.flatMap((finding) => [...findingLines(finding), style.dim(`  Reason: ${finding.accepted ?? ''}`)]),
+    ),
+    section(style.bold('Rebuild'), rebuild ? [rebuild] : []),
+    section(style.bold('Not checked'), report.unchecked),
+    `${headline(report)}\n`,
+  ];
+  return sections.filter(Boolean).join('\n');
+}
+
+function section(title: string, lines: readonly string[]): string {
+  return lines.length > 0 ? `${title}\n${lines.map((line) => `  ${line}\n`).join('')}` : '';
+}
+
+function findingLines(finding: Finding): string[] {
+  const path = finding.path.length > 2 ? [style.dim(`  ${pathWords(finding)}`)] : [];
+  return [`${style.dim(placeWords(finding))}  ${finding.message}`, ...path];
+}
+
+function colourOf(verdict: Verdict): (text: string) => string {
+  if (verdict === 'breaks') return style.error;
+  return verdict === 'blocked' || verdict === 'unknown' ? style.warning : style.info;
+}

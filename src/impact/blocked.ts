@@ -1,0 +1,41 @@
+import type { AssetId } from '../model/asset';
+import { lineIn } from './consumers';
+import { nextStep, type Step } from './drift';
+import type { Draft, Run } from './run';
+
+/** Every sound consumer that reads, directly or not, what a breaking statement writes. */
+export function findBlocked(run: Run, breaks: readonly Draft[]): Draft[] {
+  const failing = new Map<AssetId, { step: Step; culprit: AssetId }>();
+  for (const { asset, cause } of breaks) {
+    if (!failing.has(asset))
+      failing.set(asset, { step: cause?.asset === asset ? cause : nextStep(cause, asset, null), culprit: asset });
+  }
+  for (const [asset, { step }] of [...failing]) {
+    // dbt refuses to build a model that breaches its contract.
+    const models = run.kindOf(asset) === 'contract' ? run.graph.upstream(asset) : [];
+    for (const model of models) if (!failing.has(model)) failing.set(model, { step, culprit: model });
+  }
+  const blocked: Draft[] = [];
+  const seen = new Set<object>();
+  for (const [asset, { step, culprit }] of failing) {
+    for (const flow of run.graph.readers(asset)) {
+      const { target, evidence } = flow;
+      if (target === asset || seen.has(flow) || run.kindOf(target) === 'documentation' || !run.isLive(flow)) continue;
+      seen.add(flow);
+      const reason = culprit === asset ? 'which fails' : `which waits on ${run.nameOf(culprit)}`;
+      const line = lineIn(flow, { ...step, asset, column: null }) ?? evidence.place?.line;
+      const message = `${run.nameOf(target)} reads ${run.nameOf(asset)}, ${reason}.`;
+      blocked.push({
+        verdict: 'blocked',
+        asset: target,
+        column: null,
+        file: evidence.place?.file,
+        line,
+        message,
+        cause: step,
+      });
+      if (!failing.has(target)) failing.set(target, { step: nextStep(step, target, null), culprit });
+    }
+  }
+  return blocked;
+}

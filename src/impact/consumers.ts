@@ -1,0 +1,115 @@
+import type { Flow } from '../model/flow';
+import { causeIn, fallbackCause, upstreamStep, type Comparison } from './compare-asset';
+import type { Step } from './drift';
+import type { Effect, EffectColumn } from './meaning/meaning';
+import type { Term } from './meaning/terms';
+import type { Writer } from './profile';
+import type { Draft, Run } from './run';
+import { listWords, reasonWords } from './words';
+
+/** The `rows`, `values` and `shape` findings of the statements that write an asset. */
+export function findDifferences(run: Run, comparison: Comparison): Draft[] {
+  return comparison.after.writers.flatMap((writer) => {
+    // What the user did to a file is a change. Only what reaches it from upstream is a finding.
+    const reference = run.isEdited(writer.file) ? comparison.edited : comparison.before;
+    const former = reference.writers.find(({ file }) => file === writer.file);
+    return writer.effects.flatMap((effect, position) => {
+      const old = former?.effects[position];
+      return former && old
+        ? compareEffects(run, comparison, { ...former, effects: [old] }, old, { ...writer, effects: [effect] }, effect)
+        : [];
+    });
+  });
+}
+
+function compareEffects(
+  run: Run,
+  comparison: Comparison,
+  former: Writer,
+  old: Effect,
+  writer: Writer,
+  effect: Effect,
+): Draft[] {
+  const { asset } = comparison;
+  const differs = (was: Term | undefined, is: Term | undefined): boolean =>
+    former.weighing.hashes[was ?? -1] !== writer.weighing.hashes[is ?? -1];
+  const causeOf = (term: Term | undefined): Step | undefined =>
+    causeIn(run, [writer], () => term) ?? fallbackCause(run, comparison);
+  const draft = (verdict: Draft['verdict'], cause: Step | undefined, words: string, column?: EffectColumn): Draft => ({
+    verdict,
+    asset,
+    column: column?.name ?? null,
+    file: writer.file,
+    line: column?.line ?? lineOfUse(run, asset, writer.file, cause) ?? effect.line,
+    message: `${words}${reasonWords(run, asset, cause)}.`,
+    cause,
+  });
+  const name = run.nameOf(asset);
+  const drafts: Draft[] = [];
+  const formerColumns = new Map(old.columns.map((column) => [column.key, column]));
+  const lost = old.columns.filter(({ key }) => !effect.columns.some((column) => column.key === key));
+  if (differs(old.rows, effect.rows)) {
+    drafts.push(draft('rows', causeOf(effect.rows), rowWords(run, asset, effect)));
+  } else {
+    // In a write, a column that is filled now and was not, or the reverse, holds other values.
+    for (const column of effect.definesShape
+      ? effect.columns.filter(({ key }) => formerColumns.has(key))
+      : [...effect.columns, ...lost]) {
+      const value = lost.includes(column) ? undefined : column.value;
+      if (!differs(formerColumns.get(column.key)?.value, value)) continue;
+      drafts.push(
+        draft(
+          'values',
+          causeOf(value),
+          `${columnWords(column, name)} may differ`,
+          lost.includes(column) ? { ...column, line: effect.line } : column,
+        ),
+      );
+    }
+  }
+  const reshaping = effect.definesShape ? shapeWords(old, effect, lost) : undefined;
+  if (reshaping) {
+    const cause = run.isRewritten(writer.file)
+      ? undefined
+      : upstreamStep(run, asset, (upstream) => upstream.removed.get(lost[0]?.key ?? '')?.step);
+    drafts.push(draft('shape', cause ?? fallbackCause(run, comparison), `${name} ${reshaping}`));
+  }
+  return drafts;
+}
+
+function rowWords(run: Run, asset: string, { operation }: Effect): string {
+  const name = run.nameOf(asset);
+  if (run.kindOf(asset) === 'test') return `The test ${name} may give another result`;
+  if (operation === 'select' || operation === 'create') return `${name} may have other rows`;
+  return `This ${operation.toUpperCase()} may ${operation === 'insert' || operation === 'copy' ? 'add other rows to' : 'touch other rows of'} ${name}`;
+}
+
+function columnWords({ name }: EffectColumn, asset: string): string {
+  if (name === '*') return `The columns that ${asset} takes through *`;
+  return name === null ? `An unnamed column of ${asset}` : `${asset}.${name}`;
+}
+
+function shapeWords(old: Effect, effect: Effect, lost: readonly EffectColumn[]): string | undefined {
+  const gained = effect.columns.filter(({ key }) => !old.columns.some((column) => column.key === key));
+  const names = (columns: readonly EffectColumn[]): string =>
+    listWords(columns.map(({ name }) => name ?? 'an unnamed column'));
+  const parts = [
+    ...(lost.length > 0 ? [`loses ${names(lost)}`] : []),
+    ...(gained.length > 0 ? [`gains ${names(gained)}`] : []),
+  ];
+  if (parts.length > 0) return parts.join(' and ');
+  return effect.columns.some(({ key }, position) => old.columns[position]?.key !== key)
+    ? 'has its columns in another order'
+    : undefined;
+}
+
+/** The line on which a file reads what the step is about. */
+function lineOfUse(run: Run, asset: string, file: string, cause: Step | undefined): number | undefined {
+  const flows = run.graph.writers(asset).filter(({ evidence }) => evidence.place?.file === file);
+  return flows.length === 1 && flows[0] && cause ? lineIn(flows[0], cause) : undefined;
+}
+
+export function lineIn({ uses, upstream }: Flow, { asset, column }: Step): number | undefined {
+  const use = uses.find((each) => each.asset === asset && each.column.toLowerCase() === column?.toLowerCase());
+  return use?.line ?? upstream.find((each) => each.asset === asset)?.line;
+}

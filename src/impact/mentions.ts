@@ -1,0 +1,60 @@
+import type { AssetId } from '../model/asset';
+import type { FileSummary } from '../workspace/types';
+import { anyStep, type Step } from './drift';
+import type { Draft, Run } from './run';
+
+const WORD = /[\p{L}\p{N}_$]+/gu;
+const ROUTINE_KINDS: ReadonlySet<string> = new Set(['function', 'procedure']);
+const UNREAD_CODES: ReadonlySet<string> = new Set(['syntax', 'unsupported', 'dynamic', 'limit']);
+
+const wordsByFile = new WeakMap<FileSummary, ReadonlySet<string>>();
+
+export function hasUnreadText({ problems }: FileSummary): boolean {
+  return problems.some(({ code }) => UNREAD_CODES.has(code));
+}
+
+/** Files that name a changed asset where no read of it could be found: in unread text, or in a call of a function. */
+export function findMentions(run: Run, summaries: readonly FileSummary[]): Draft[] {
+  const changed = [...run.drifts.values()].flatMap((drift) => {
+    const step = anyStep(drift);
+    const word = (run.graph.asset(drift.asset)?.relation?.name ?? run.nameOf(drift.asset))
+      .toLowerCase()
+      .match(WORD)
+      ?.at(-1);
+    const isConsumer = run.kindOf(drift.asset) === 'query' || run.kindOf(drift.asset) === 'test';
+    return step && word && !isConsumer
+      ? [{ asset: drift.asset, step, word, isRoutine: ROUTINE_KINDS.has(run.kindOf(drift.asset)) }]
+      : [];
+  });
+  const routines = changed.filter(({ isRoutine }) => isRoutine);
+  return summaries.flatMap((summary) => {
+    // A dbt model's reads are its refs, which are known even where its SQL is not.
+    const sought = hasUnreadText(summary) && summary.kind !== 'dbt' ? changed : routines;
+    if (sought.length === 0) return [];
+    const words = wordsOf(run, summary);
+    const found = sought.find(({ asset, word }) => words.has(word) && !isLinked(summary, asset));
+    return found ? [mention(run, summary, found.word, found.step)] : [];
+  });
+}
+
+function wordsOf(run: Run, summary: FileSummary): ReadonlySet<string> {
+  let words = wordsByFile.get(summary);
+  if (!words) wordsByFile.set(summary, (words = new Set(run.working.text(summary.path)?.toLowerCase().match(WORD))));
+  return words;
+}
+
+function isLinked({ flows, assets }: FileSummary, asset: AssetId): boolean {
+  return (
+    assets.some(({ id, defines }) => defines && id === asset) ||
+    flows.some(({ target, upstream }) => target === asset || upstream.some((use) => use.asset === asset))
+  );
+}
+
+function mention(run: Run, { path, flows }: FileSummary, word: string, cause: Step): Draft {
+  const lines = (run.working.text(path) ?? '').toLowerCase().split(/\r\n?|\n/);
+  const line = 1 + lines.findIndex((text) => text.match(WORD)?.includes(word));
+  const asset =
+    (flows.findLast(({ evidence }) => (evidence.place?.line ?? 0) <= line) ?? flows[0])?.target ?? `file:${path}`;
+  const message = `${path} names ${run.nameOf(cause.asset)} in a way that could not be followed. Check it by hand.`;
+  return { verdict: 'unknown', asset, column: null, file: path, line, message, cause };
+}

@@ -1,0 +1,131 @@
+import type { Graph } from '../graph';
+import type { AssetId } from '../model/asset';
+import type { Flow } from '../model/flow';
+import { findBreaks } from './breaks';
+import { baselineProfile, compareAsset, type Comparison } from './compare-asset';
+import { findDifferences } from './consumers';
+import { findDoubts, unreadEdit } from './doubts';
+import { anyStep, sizeOf, type Drift } from './drift';
+import { findIncrementalEffects } from './incremental';
+import { followOutsideFlow, passRemovalsThroughStars } from './outside';
+import type { Profile } from './profile';
+import type { Draft, Run } from './run';
+
+/** A difference goes round a cycle one asset at a time, and real ones are short. */
+const MAX_ROUNDS = 20;
+
+/** Compares each asset that the edits can reach, upstream first. `supposed` drifts are taken as given. */
+export function propagate(run: Run, supposed: readonly Drift[]): void {
+  for (const drift of supposed) run.drifts.set(drift.asset, drift);
+  const given = new Set(run.drifts.keys());
+  const vanished = vanishedAssets(run);
+  const order = downstreamOrder(run.graph, [...run.touched.keys(), ...given], new Set(vanished.keys()));
+  const stale = new Set([...run.touched.keys(), ...[...given].flatMap((asset) => run.graph.downstream(asset))]);
+  for (let round = 0; round < MAX_ROUNDS && stale.size > 0; round++) {
+    for (const asset of order) {
+      if (!stale.delete(asset) || given.has(asset)) continue;
+      const before = sizeOf(run.drifts.get(asset));
+      const drift = checkAsset(run, asset, vanished);
+      if (sizeOf(drift) !== before || (round === 0 && drift?.formerly))
+        for (const reader of run.graph.downstream(asset)) stale.add(reader);
+    }
+  }
+  noteRenames(run);
+}
+
+function checkAsset(run: Run, asset: AssetId, vanished: Map<AssetId, Profile>): Drift | undefined {
+  const comparison = compareAsset(run, asset, vanished);
+  const { drift, changes } = comparison;
+  // A routine's statements are reported as the writers that they are, and need no second finding on the routine.
+  const flows = run.graph.writers(asset).filter((flow) => run.isLive(flow) && flow.operation !== 'routine');
+  const drafts = drift.gone
+    ? findBreaks(
+        run,
+        comparison,
+        flows.filter(({ operation }) => operation !== 'select'),
+      )
+    : findAll(run, comparison, flows);
+  run.changes.set(asset, changes);
+  run.drafts.set(asset, drafts);
+  if (anyStep(drift) || drift.formerly) run.drifts.set(asset, drift);
+  else run.drifts.delete(asset);
+  return run.drifts.get(asset);
+}
+
+function findAll(run: Run, comparison: Comparison, flows: readonly Flow[]): Draft[] {
+  const { asset, after, drift } = comparison;
+  const withSql = new Set(after.writers.map(({ file }) => file));
+  const hasSql = ({ evidence, operation }: Flow): boolean =>
+    operation !== 'call' && withSql.has(evidence.place?.file ?? '');
+  const unread = run
+    .filesOf(asset)
+    .filter((file) => !withSql.has(file))
+    .flatMap((file) => unreadEdit(run, comparison, { file }));
+  drift.unknown ??= unread[0]?.cause;
+  // The warehouse's own record of an edge adds nothing where the SQL behind it is known.
+  const outside = flows.filter(
+    (flow) => !hasSql(flow) && (flow.evidence.origin !== 'warehouse' || !isExplained(flow, flows.filter(hasSql))),
+  );
+  return [
+    ...unread,
+    ...findBreaks(run, comparison, [...flows.filter(hasSql), ...outside]),
+    ...findDifferences(run, comparison),
+    ...flows.filter(hasSql).flatMap((flow) => passRemovalsThroughStars(run, comparison, flow)),
+    ...outside.flatMap((flow) => followOutsideFlow(run, comparison, flow)),
+    ...findDoubts(run, comparison, flows),
+    ...findIncrementalEffects(run, comparison),
+  ];
+}
+
+function isExplained({ upstream }: Flow, analysed: readonly Flow[]): boolean {
+  return upstream.every(({ asset }) => analysed.some((flow) => flow.upstream.some((use) => use.asset === asset)));
+}
+
+function vanishedAssets(run: Run): Map<AssetId, Profile> {
+  const isGone = (asset: AssetId): boolean => {
+    const facts =
+      run.graph.asset(asset)?.facts.filter(({ defines, evidence }) => defines && evidence.origin === 'code') ?? [];
+    return facts.length === 0 || facts.some(({ status }) => status !== undefined);
+  };
+  const profiles = [...run.touched.keys()]
+    .filter(isGone)
+    .map((asset): [AssetId, Profile] => [asset, baselineProfile(run, asset)]);
+  return new Map(profiles.filter(([, { exists }]) => exists));
+}
+
+/** The assets downstream of the starts, each after those that it reads. Those in `first` lead, as their readers may have lost the link. */
+function downstreamOrder(graph: Graph, starts: readonly AssetId[], first: ReadonlySet<AssetId>): AssetId[] {
+  const finished: AssetId[] = [];
+  const entered = new Set<AssetId>();
+  for (const start of starts) {
+    if (entered.has(start)) continue;
+    entered.add(start);
+    const stack = [{ asset: start, readers: graph.downstream(start), next: 0 }];
+    for (let top = stack.at(-1); top; top = stack.at(-1)) {
+      const reader = top.readers[top.next++];
+      if (reader === undefined) {
+        finished.push(top.asset);
+        stack.pop();
+      } else if (!entered.has(reader)) {
+        entered.add(reader);
+        stack.push({ asset: reader, readers: graph.downstream(reader), next: 0 });
+      }
+    }
+  }
+  return [...first, ...finished.reverse().filter((asset) => !first.has(asset))];
+}
+
+/** An asset that went and one that came with the same contents are one rename. */
+function noteRenames(run: Run): void {
+  for (const { asset, formerly } of run.drifts.values()) {
+    const removal = formerly === undefined ? undefined : run.changes.get(formerly)?.[0];
+    if (removal?.kind !== 'asset-removed') continue;
+    const to = run.nameOf(asset);
+    Object.assign(removal, {
+      kind: 'asset-renamed',
+      to,
+      message: `${removal.name} was renamed to ${to}.`,
+      ...run.graph.asset(asset)?.place,
+    });
+  }
+}

@@ -1,0 +1,80 @@
+/** From the gravest. */
+export const VERDICTS = ['breaks', 'blocked', 'rows', 'values', 'shape', 'unknown'] as const;
+
+export type Verdict = (typeof VERDICTS)[number];
+
+export type ChangeKind =
+  | 'column-removed'
+  | 'column-renamed'
+  | 'column-added'
+  | 'columns-reordered'
+  | 'column-retyped'
+  | 'column-changed'
+  | 'filter-changed'
+  | 'join-changed'
+  | 'grouping-changed'
+  | 'distinct-changed'
+  | 'limit-changed'
+  /** Other rows for any other reason: another source table, a new branch, a seed's data. */
+  | 'rows-changed'
+  | 'asset-added'
+  | 'asset-removed'
+  | 'asset-renamed'
+  /** Text that cannot be analysed was edited. */
+  | 'unreadable';
+
+/** One thing that an edit means. Paths are relative to the project, with `/`; lines start at 1. */
+export interface Change {
+  readonly asset: string;
+  readonly name: string;
+  /** For a rename, the old name. */
+  readonly column: string | null;
+  readonly kind: ChangeKind;
+  /** The new name or type. */
+  readonly to?: string;
+  readonly file: string;
+  /** In the working text. For something removed, where it was. */
+  readonly line: number;
+  readonly message: string;
+}
+
+export interface PathStep {
+  readonly asset: string;
+  readonly name: string;
+  readonly column: string | null;
+}
+
+/** What a change does to one consumer. */
+export interface Finding {
+  readonly verdict: Verdict;
+  readonly asset: string;
+  readonly name: string;
+  readonly assetKind: string;
+  readonly column: string | null;
+  /** Null for a consumer that only the warehouse knows. */
+  readonly file: string | null;
+  readonly line: number | null;
+  /** Offsets of the broken use in `file`, where it is known that closely. */
+  readonly span?: { readonly start: number; readonly end: number };
+  readonly message: string;
+  /** An index into the report's changes. */
+  readonly change: number | null;
+  /** From the change to this consumer. A very long one keeps its first step and its last few. */
+  readonly path: readonly PathStep[];
+  readonly owners?: readonly string[];
+  /** It is about an incremental model's existing table, and a full refresh mends it. */
+  readonly fullRefresh?: boolean;
+  /** The reason given in headwater.yml for accepting this break. */
+  readonly accepted?: string;
+}
+
+export interface ImpactReport {
+  readonly version: 1;
+  readonly base: string;
+  readonly changes: readonly Change[];
+  readonly findings: readonly Finding[];
+  /** What the check could not see. Show it wherever "no impact" is shown. */
+  readonly unchecked: readonly string[];
+  /** Edited files that have a syntax problem which the baseline lacks, and so may be half typed. */
+  readonly halfTyped: readonly string[];
+}
