@@ -1,9 +1,11 @@
 import { notebookQueries } from './notebook/queries';
 import { scriptQueries } from './script/queries';
+import { mayHoldSql } from './sql-shape';
 import type { CodeHost, EmbeddedQuery } from './types';
 
 const SCRIPT = /\.[cm]?[jt]sx?$/i;
-const NOTEBOOK = /\.(?:py|ipynb)$/i;
+// An editor names each cell of an open notebook `file.ipynb#id`.
+const NOTEBOOK = /\.(?:py|ipynb(?:#.*)?)$/i;
 const NOT_SOURCE =
   /(?:^|\/)(?:node_modules|\.next|\.ipynb_checkpoints|site-packages|__tests__|__mocks__|__fixtures__)\/|\.(?:d|min|test|spec|stories|bench)\.\w+$/i;
 // Under `app/`, a folder is part of a URL and may have any name.
@@ -19,4 +21,10 @@ export function findQueries(path: string, host: CodeHost): EmbeddedQuery[] {
   const text = host.read(path);
   if (text === undefined) return [];
   return NOTEBOOK.test(path) ? notebookQueries(path, text, host) : scriptQueries(path, text, host);
+}
+
+/** Why some of a file's SQL may have been missed. */
+export function unreadCode(path: string, host: CodeHost): string | undefined {
+  const fault = SCRIPT.test(path) && mayHoldSql(host.read(path) ?? '') ? host.module(path)?.fault : undefined;
+  return fault && `${fault}. SQL in it may have been missed.`;
 }

@@ -1,5 +1,5 @@
-export { codeKind, findQueries } from './find-queries';
-export { findMentions } from './mentions';
+export { codeKind, findQueries, unreadCode } from './find-queries';
+export { findMentions, mentionKey } from './mentions';
 export { findEntryPoints } from './next/entry-points';
 export { parseModule } from './script/module';
 export type { CodeModule } from './script/terms';

@@ -17,27 +17,37 @@ const ON_CLIENT = /\b(?:prisma|db|tx|db\.query)\.$/i;
 const COMMENT = /^\s*"?(?:\/\/|\/?\*|#(?! MAGIC))/;
 const ENDS_NAME = new RegExp(String.raw`^(?:${QUOTE}|\s+as\s)`);
 const CONTEXT = 120;
+const CANDIDATE =
+  /\b\w{2,}(?=\\?["'`]|\s+as\s)|\b(?<=\b(?:from|join|into|update|table|using)\s{1,40}[\w${}."`-]{0,80})\w{2,}\b(?!\.)|\b(?<=\b(?:prisma|db|tx|query)\.)\w{2,}(?=\.\w+\()/gi;
+
+export interface Mention {
+  /** As `mentionKey` spells it. */
+  readonly key: string;
+  readonly span: Span;
+}
+
+/** An ORM spells order_items as orderItems, and often in the singular. */
+export function mentionKey(name: string): string {
+  return name.toLowerCase().replace(/_|s$/g, '');
+}
 
 /**
- * Where code names a table in a form that is not read as SQL: a query builder, an ORM, a setting, or a piece of a statement.
- * `read` is the SQL that was found in the file.
+ * Where code seems to name a table in a form that is not read as SQL: a query builder, an ORM, a setting, or a piece of a
+ * statement. `read` is the SQL that was found in the file.
  */
-export function findMentions(text: string, table: string, read: readonly Fragment[]): Span[] {
-  // An ORM spells order_items as orderItems, and often in the singular.
-  const spelling = table.replace(/[^\w]/g, '\\$&').replaceAll('_', '_?').replace(/s$/i, 's?');
-  const exact = table.toLowerCase();
-  const isRead = read.some(({ sql }) => sql.toLowerCase().includes(exact));
-  const mentions: Span[] = [];
-  for (const match of text.matchAll(new RegExp(`(?<![\\w$])${spelling}(?![\\w$])`, 'gi'))) {
-    const span = { start: match.index, end: match.index + match[0].length };
-    const context = text.slice(Math.max(0, span.start - CONTEXT), span.start);
+export function findMentions(text: string, read: readonly Fragment[]): Mention[] {
+  const readSql = read.map(({ sql }) => sql.toLowerCase()).join('\n');
+  const mentions: Mention[] = [];
+  for (const { 0: name, index: start } of text.matchAll(CANDIDATE)) {
+    const span = { start, end: start + name.length };
+    const before = text.slice(Math.max(0, start - CONTEXT), start);
     const after = text.slice(span.end, span.end + CONTEXT);
-    if (COMMENT.test(context.slice(context.lastIndexOf('\n') + 1))) continue;
+    if (COMMENT.test(before.slice(before.lastIndexOf('\n') + 1))) continue;
     const named =
-      (ON_CLIENT.test(context) && /^\.\w+\(/.test(after)) ||
-      (match[0].toLowerCase() === exact && namesTable(context, after, isRead));
+      (ON_CLIENT.test(before) && /^\.\w+\(/.test(after)) ||
+      namesTable(before, after, readSql.includes(name.toLowerCase()));
     if (named && !read.some(({ mappings }) => mappings.some(({ source }) => spanContains(source, span))))
-      mentions.push(span);
+      mentions.push({ key: mentionKey(name), span });
   }
   return mentions;
 }

@@ -2,8 +2,10 @@ import { projectInfo } from '../dbt';
 import type { Dialect, DialectName } from '../dialect/dialect';
 import { DIALECTS, findDialect } from '../dialect/dialects';
 import { declaredDialect, guessDialect } from '../dialect/guess';
+import { codeKind } from '../embedded';
 import { folderConfig } from './config/queries';
 import { dbtRootOf, dbtRoots } from './dbt/projects';
+import { queriesOf } from './embedded/code-host';
 import { baseName, extensionOf, folderOf, isOutside, isUnder, isVirtual, joinPath } from './paths';
 import { dataQuery, pickedDialectsInput, readText, setting, type State } from './state';
 import type { DialectChoice } from './types';
@@ -37,11 +39,19 @@ export const dialectChoice = dataQuery((state, path): Choice => {
   const configured = configuredDialect(state, isOutside(path) ? '' : folderOf(path));
   const root = dbtRootOf(state, path);
   if (root !== undefined) return configured && configured.origin !== 'folder' ? configured : adapterOf(state, root);
+  if (codeKind(path) === 'notebook' && !(configured && LAKE.includes(configured.name)))
+    return { name: 'databricks', origin: 'default', reason: 'default for a notebook' };
   if (configured) return configured;
   const adapters = dbtRoots(state).filter((each) => projectInfo(state.dbt, each).target.origin !== 'guess');
   const enclosing = adapters.findLast((each) => isUnder(path, each));
   if (enclosing !== undefined) return adapterOf(state, enclosing);
-  const guess = guessDialect(text)?.name;
+  const guess = guessDialect(
+    codeKind(path)
+      ? queriesOf(state, path)
+          .map(({ fragment }) => fragment.sql)
+          .join(';\n')
+      : text,
+  )?.name;
   if (guess) return { name: guess, origin: 'guess', reason: 'a guess from the text' };
   const [only] = adapters;
   if (only !== undefined && adapters.length === 1) return adapterOf(state, only);

@@ -60,6 +60,8 @@ function located(state: State, file: string, problem: Problem): WorkspaceProblem
 function cycleProblems(indexer: Indexer): WorkspaceProblem[] {
   const graph = indexer.graph();
   return findCycles(graph).flatMap((cycle) => {
+    // Application code often reads the table that it writes.
+    if (cycle.some((id) => ['api', 'screen', 'query'].includes(graph.asset(id)?.kind ?? ''))) return [];
     const members = new Set(cycle);
     const flows = cycle
       .flatMap((id) => graph.writers(id))

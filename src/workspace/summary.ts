@@ -1,8 +1,10 @@
 import { fileProblems, listNodes } from '../dbt';
+import { codeKind } from '../embedded';
 import { isIndexed, isWanted } from './config/queries';
 import { columnEntries } from './dbt/facts';
 import { dbtRootOf, dbtRoots, nodesOf } from './dbt/projects';
 import { dialectChoice } from './dialects';
+import { codeResult } from './embedded/entry-points';
 import { deepEqual } from './memo/equal';
 import { extensionOf, isVirtual } from './paths';
 import { contentInput, listingInput, readFile, type Query, type State } from './state';
@@ -22,7 +24,7 @@ export const fileListQuery: Query<readonly string[]> = {
     }
     for (const path of state.engine.get(listingInput)) {
       const inDbt = dbtRootOf(state, path) !== undefined;
-      if ((inDbt ? isYaml(path) : isSqlPath(path)) && isIndexed(state, path)) paths.add(path);
+      if ((inDbt ? isYaml(path) : isSqlPath(path) || codeKind(path)) && isIndexed(state, path)) paths.add(path);
     }
     return [...paths].sort();
   },
@@ -79,7 +81,8 @@ function fileResults(state: State, path: string): UnitResult[] {
   const problems = root === undefined ? [] : [...fileProblems(state.dbt, root, path)];
   if (refusal) problems.push({ ...refusal, severity: 'warning', span: { start: 0, end: 0 } });
   const entries = root !== undefined && isYaml(path) ? columnEntries(state, root, locator) : [];
-  return [...entries, { ...EMPTY_RESULT, problems: problems.map((problem) => locator.problem(problem)) }];
+  const code = fileKind(state, path) === 'embedded' ? [codeResult(state, path)] : [];
+  return [...entries, ...code, { ...EMPTY_RESULT, problems: problems.map((problem) => locator.problem(problem)) }];
 }
 
 export function isYaml(path: string): boolean {

@@ -1,40 +1,50 @@
 import { isPiece, textOfParts } from '../parts';
 import type { Imports } from '../script/imports';
 import type { CodeModule, RequestSite, Term } from '../script/terms';
-import { callsIn, type Variant, type VariantSearch, variantsOf } from '../script/variants';
+import { type Caller, callsIn, type Variant, variantsOf } from '../script/variants';
 import type { RouteRequest } from '../types';
 import type { Reach } from './reach';
 import { ANY, matchRoutes, type RouteFile, segmentsOf, urlOf } from './routes';
 
+export const HTTP_METHODS = ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS'];
+const UNKNOWN_URL = /^(?:\uE000|\/api\/\uE000)(?:api|[\uE000/])*$/;
+
 /** The routes that reached code fetches. A URL that cannot be worked out is added to `reach.incomplete`. */
 export function requestsOf(reach: Reach, imports: Imports, routes: () => readonly RouteFile[]): RouteRequest[] {
-  const search: VariantSearch = {
-    imports,
-    wantsArguments: (parts) => !parts.every(isPiece),
-    callsNear: () =>
-      [...reach.owners].flatMap(([module, owners]) => callsIn(module).filter(({ owner }) => owners.has(owner))),
-  };
   const requests = new Map<string, RouteRequest>();
-  for (const [module, owners] of reach.owners) {
-    for (const site of module.requests.filter(({ owner }) => owners.has(owner))) {
-      for (const variant of variantsOf(site.term, module, search)) {
-        const url = textOfParts(variant.parts, ANY);
-        const matched = routesOf(url, site, routes);
-        if (matched.length === 0 && /^(?:\0|\/api\/\0)/.test(url) && /^(?:api|[\0/])*$/.test(url)) {
-          reach.incomplete.add(`${module.path} fetches a URL that is only known when the code runs.`);
-        }
-        for (const route of matched) {
-          for (const method of methodsOf(site, module, variant).filter((name) => handles(route, name, imports))) {
-            const name = `${method} ${urlOf(route)}`;
-            const span = { start: site.term.start, end: site.term.end };
-            if (!requests.has(name))
-              requests.set(name, { name, method, routePath: route.path, path: module.path, span });
-          }
-        }
+  for (const { module, site, variant } of fetchesIn(reach, imports)) {
+    const url = textOfParts(variant.parts, ANY);
+    if (UNKNOWN_URL.test(url))
+      reach.incomplete.add(`${module.path} fetches a URL that is only known when the code runs.`);
+    const span = { start: site.term.start, end: site.term.end };
+    for (const route of routesOf(url, site, routes)) {
+      for (const method of (givenMethods(site, module, variant) ?? [site.method]).filter((each) =>
+        handles(route, each, imports),
+      )) {
+        const name = `${method} ${urlOf(route)}`;
+        if (!requests.has(name)) requests.set(name, { name, method, routePath: route.path, path: module.path, span });
       }
     }
   }
   return [...requests.values()];
+}
+
+function fetchesIn(reach: Reach, imports: Imports): { module: CodeModule; site: RequestSite; variant: Variant }[] {
+  const callsNear = (): Caller[] =>
+    [...reach.owners].flatMap(([module, owners]) => callsIn(module).filter(({ owner }) => owners.has(owner)));
+  return [...reach.owners].flatMap(([module, owners]) =>
+    module.requests
+      .filter(({ owner }) => owners.has(owner))
+      .flatMap((site) => {
+        const wantsArguments = (variant: Variant): boolean =>
+          givenMethods(site, module, variant)?.length !== 1 || !variant.parts.every(isPiece);
+        return variantsOf(site.term, module, { imports, wantsArguments, callsNear }).map((variant) => ({
+          module,
+          site,
+          variant,
+        }));
+      }),
+  );
 }
 
 function routesOf(url: string, site: RequestSite, routes: () => readonly RouteFile[]): RouteFile[] {
@@ -47,12 +57,15 @@ function routesOf(url: string, site: RequestSite, routes: () => readonly RouteFi
     : exact;
 }
 
-export const HTTP_METHODS = ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS'];
-
-function methodsOf({ method, options }: RequestSite, module: CodeModule, { evaluation }: Variant): readonly string[] {
-  if (!options) return [method];
+/** The methods that the options of a request may give. */
+function givenMethods(
+  { options }: RequestSite,
+  module: CodeModule,
+  { evaluation }: Variant,
+): readonly string[] | undefined {
+  if (!options) return undefined;
   const given = evaluation.member(evaluation.resolve({ term: options, module }), 'method');
-  if (!given) return [method];
+  if (!given) return undefined;
   const choices: readonly Term[] = given.term.kind === 'choice' ? given.term.options : [given.term];
   const names = choices.map((term) => textOfParts(evaluation.parts({ ...given, term }), ANY).toUpperCase());
   return names.includes(ANY) ? HTTP_METHODS : names;

@@ -10,7 +10,7 @@ export interface RouteFile {
 }
 
 /** Stands in a URL for text that is not known. */
-export const ANY = '\0';
+export const ANY = '\uE000';
 
 const ROUTE_FILE = /(?:^|\/)(route|page)\.[jt]sx?$/;
 
@@ -38,8 +38,8 @@ export function urlOf({ segments }: RouteFile): string {
 
 /** The segments of a URL's path; `undefined` when it is another site's. An unknown start is taken for this site's origin. */
 export function segmentsOf(url: string): string[] | undefined {
-  const local = url.replace(/^(?:https?:\/\/(?:localhost|127\.0\.0\.1|\0)[^/]*|\0+(?=\/))/, '');
-  if (/^(?:[a-z]+:|\/\/|\0)/i.test(local)) return undefined;
+  const local = url.replace(/^(?:https?:\/\/(?:localhost|127\.0\.0\.1|\uE000)[^/]*|\uE000+(?=\/))/, '');
+  if (/^(?:[a-z]+:|\/\/|\uE000)/i.test(local)) return undefined;
   return (local.split(/[?#]/)[0] ?? '').split('/').filter((segment) => segment !== '');
 }
 

@@ -1,3 +1,4 @@
+import { plainFragment } from '../../text/fragment';
 import { made, type Part, textOfParts, toFragment, verbatim } from '../parts';
 import type { CodeHost, EmbeddedQuery } from '../types';
 import { type Cell, inFile, jupyterCells, sourceCells } from './cells';
@@ -6,10 +7,13 @@ import { type Notebook, readPython } from './spark';
 
 const MAY_HOLD_SQL =
   /%(?:spark)?sql|\.(?:sql|table|saveAsTable|insertInto|writeTo|toTable|forName)\s*\(|"(?:language|name)":\s*"sql"/i;
+const SQL_CELL =
+  /^\s*(?:--|\/\*|(?:select|insert|update|delete|merge|create|alter|drop|use)\s+[^=\s]|with\s+(?:recursive\s|\w+\s+as\s*\())/i;
 const WIDGET = /\$\{([\w.]+)\}/g;
 
 /** A notebook is one script, so that its temporary views and USE statements carry from cell to cell. */
 export function notebookQueries(path: string, text: string, host: CodeHost): EmbeddedQuery[] {
+  if (/\.ipynb#/i.test(path) && SQL_CELL.test(text)) return [{ fragment: plainFragment(text), owners: [] }];
   if (!MAY_HOLD_SQL.test(text)) return [];
   const notebook: Notebook = {
     strings: new Map(),

@@ -2,7 +2,7 @@ import type * as Babel from '@babel/types';
 import { type Context, declare, inNewScope, spanOf, unknownTerm, usesOf } from './context';
 import { keyOf, lower, lowerText } from './lower';
 import { hintOfName } from './sites';
-import { findBinding, lastName, type Term } from './terms';
+import { findBinding, lastName, type Term, type TermOf } from './terms';
 
 export function lowerVariables({ declarations }: Babel.VariableDeclaration, context: Context): void {
   for (const { id, init } of declarations) {
@@ -28,9 +28,9 @@ function bindPattern(pattern: Babel.Node, value: Term | undefined, context: Cont
   const span = spanOf(pattern);
   if (pattern.type === 'Identifier') {
     declare(context, pattern.name, span, value);
-    // Each name that a top-level pattern declares stands for the whole of its value, unless that is a module.
-    const isImport = value?.kind === 'member' && value.subject.kind === 'import';
-    if (!context.scope.parent && context.owner !== pattern.name && !isImport)
+    // Each name that a top-level pattern declares stands for the whole of its value.
+    const isApart = value?.kind === 'member' && isApartFromWhole(value);
+    if (!context.scope.parent && context.owner !== pattern.name && !isApart)
       usesOf({ ...context, owner: pattern.name }).names.add(context.owner);
   } else if (pattern.type === 'AssignmentPattern') {
     bindPattern(
@@ -54,6 +54,12 @@ function bindPattern(pattern: Babel.Node, value: Term | undefined, context: Cont
   else if (pattern.type === 'TSParameterProperty') bindPattern(pattern.parameter, value, context);
 }
 
+/** One export of a module runs none of the others. Of what NextAuth() returns, only signing in runs the providers' queries. */
+function isApartFromWhole({ subject, name }: TermOf<'member'>): boolean {
+  if (subject.kind === 'call' && lastName(subject.callee) === 'NextAuth') return name === 'signOut' || name === 'auth';
+  return subject.kind === 'import';
+}
+
 export function lowerFunction(node: Babel.Function, context: Context): Term {
   const term: Term = { kind: 'function', ...spanOf(node), returns: [], owner: context.owner };
   const inner = inNewScope({ module: context.module, scope: context.scope, owner: context.owner, within: term });
@@ -66,7 +72,7 @@ export function lowerFunction(node: Babel.Function, context: Context): Term {
 
 export function lowerObject(node: Babel.ObjectExpression | Babel.TSEnumDeclaration, context: Context): Term {
   const members = new Map<string, Term>();
-  const term: Term = { kind: 'object', ...spanOf(node), members };
+  const term: Term = { kind: 'object', ...spanOf(node), members, spreads: [] };
   if (node.type === 'TSEnumDeclaration') {
     for (const { id, initializer } of node.members)
       if (initializer) members.set(keyOf(id, false) ?? '', lowerText(initializer, context));
@@ -74,7 +80,11 @@ export function lowerObject(node: Babel.ObjectExpression | Babel.TSEnumDeclarati
     return term;
   }
   for (const property of node.properties) {
-    const name = property.type === 'SpreadElement' ? undefined : keyOf(property.key, property.computed);
+    if (property.type === 'SpreadElement') {
+      term.spreads.unshift(lower(property.argument, memberContext(undefined, context)));
+      continue;
+    }
+    const name = keyOf(property.key, property.computed);
     const value = lower(property.type === 'ObjectProperty' ? property.value : property, memberContext(name, context));
     if (name !== undefined) members.set(name, value);
   }
@@ -84,10 +94,10 @@ export function lowerObject(node: Babel.ObjectExpression | Babel.TSEnumDeclarati
 /** A class and its instances are one object. */
 export function lowerClass(node: Babel.Class, context: Context): Term {
   const members = new Map<string, Term>();
-  const term: Term = { kind: 'object', ...spanOf(node), members };
+  const term: Term = { kind: 'object', ...spanOf(node), members, spreads: [] };
   const inner = inNewScope(context);
   declare(inner, 'this', term, term);
-  if (node.superClass) lower(node.superClass, context);
+  if (node.superClass) term.spreads.push(lower(node.superClass, { ...context, splits: false }));
   for (const member of node.body.body) {
     const name = 'key' in member ? keyOf(member.key, 'computed' in member && member.computed) : undefined;
     const code = 'value' in member ? member.value : member;

@@ -68,7 +68,7 @@ export class Evaluation {
         return source && this.imports.exported(source, term.name);
       }
       case 'member':
-        return this.member(this.resolve({ ...closure, term: term.subject }, depth), term.name);
+        return this.member(this.resolve({ ...closure, term: term.subject }, depth), term.name, depth);
       case 'index':
         return this.indexed(closure, term, depth);
       case 'call':
@@ -101,10 +101,16 @@ export class Evaluation {
     return base || this.isKnown(first, depth) ? { ...closure, term } : undefined;
   }
 
-  member({ term, module, calls }: Closure, name: string): Closure | undefined {
+  member({ term, module, calls }: Closure, name: string, depth = 0): Closure | undefined {
     if (term.kind === 'import' && term.name === '*') return { term: { ...term, name }, module };
-    const member = term.kind === 'object' ? term.members.get(name) : undefined;
-    return member && { term: member, module, calls };
+    if (term.kind !== 'object' || depth > MAX_DEPTH) return undefined;
+    const member = term.members.get(name);
+    if (member) return { term: member, module, calls };
+    for (const spread of term.spreads) {
+      const inherited = this.member(this.resolve({ term: spread, module, calls }, depth + 1), name, depth + 1);
+      if (inherited) return inherited;
+    }
+    return undefined;
   }
 
   /** With a key that is not known, any member may be meant. */

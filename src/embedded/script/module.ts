@@ -24,7 +24,7 @@ export function parseModule(path: string, text: string): CodeModule {
     for (const statement of program?.body ?? []) readStatement(statement, { module, scope, owner: '' });
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
-    return { ...module, fault: `${path} is nested too deeply to read.` };
+    return { ...module, fault: `${path} is nested too deeply to read` };
   }
   return module;
 }

@@ -19,7 +19,7 @@ export function scriptQueries(path: string, text: string, host: CodeHost): Embed
   const search: VariantSearch = {
     imports: new Imports(host),
     // A function that only passes on its caller's SQL has none of its own.
-    wantsArguments: (parts) => isSql(textOfParts(parts), true) && toFragment(parts).holes.length > 0,
+    wantsArguments: ({ parts }) => isSql(textOfParts(parts), true) && toFragment(parts).holes.length > 0,
     callsNear: (callee) => callsNear(callee, host),
   };
   const found = module.queries.flatMap((site) =>

@@ -9,7 +9,7 @@ export type Term = Span &
     | { readonly kind: 'name'; readonly name: string; readonly scope: Scope }
     | { readonly kind: 'member'; readonly subject: Term; readonly name: string }
     | { readonly kind: 'index'; readonly subject: Term; readonly key: Term }
-    | { readonly kind: 'object'; readonly members: ReadonlyMap<string, Term> }
+    | { readonly kind: 'object'; readonly members: ReadonlyMap<string, Term>; readonly spreads: Term[] }
     | { readonly kind: 'array'; readonly items: readonly Term[] }
     | { readonly kind: 'call'; readonly callee: Term; readonly args: readonly Term[] }
     | { readonly kind: 'function'; readonly returns: Term[]; readonly owner: string }

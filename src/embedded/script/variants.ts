@@ -19,7 +19,7 @@ export interface Caller extends Site {
 export interface VariantSearch {
   readonly imports: Imports;
   /** Whether arguments could make this string tell more. */
-  wantsArguments(parts: readonly Part[]): boolean;
+  wantsArguments(variant: Variant): boolean;
   /** Calls among which to look for those of a function. */
   callsNear(callee: Closure): readonly Caller[];
 }
@@ -35,7 +35,7 @@ export function variantsOf(term: Term, module: CodeModule, search: VariantSearch
     const own = optionsOf({ term, module }, search.imports, assumed, caller);
     const wanting =
       assumed.size < MAX_CALLER_DEPTH && variants.length < MAX_VARIANTS
-        ? own.find(({ parts }) => search.wantsArguments(parts))
+        ? own.find((variant) => search.wantsArguments(variant))
         : undefined;
     for (const callee of new Map(wanting?.evaluation.needed.map((needed) => [needed.term, needed])).values()) {
       const callers = callersOf(callee, search);

@@ -2,6 +2,7 @@ import { DIALECTS } from '../../dialect/dialects';
 import type { AssetFacts, AssetId } from '../../model/asset';
 import type { ContainerFacts } from '../../model/flow';
 import { fileDialect, realmOf, realmOfDialect } from '../dialects';
+import { asRunBy, consumersOf, type Consumer } from '../embedded/consumers';
 import { addressOf } from '../names/convert';
 import { isReplacedLater } from '../names/history';
 import { migrationPosition } from '../names/migrations';
@@ -14,7 +15,7 @@ import { definitionFacts, exportOf, mentionFacts, noteFacts, routineFacts, shapi
 import { fingerprintOf } from './fingerprint';
 import { summarizeFlows, type FlowContext } from './flows';
 import { Locator } from './locator';
-import { scriptsOf, textOf } from './scripts';
+import { fileKind, scriptsOf, textOf } from './scripts';
 import { Tables } from './tables';
 import type { Analysed, Export } from './unit';
 
@@ -38,14 +39,21 @@ export function analyseFile(state: State, path: string): Analysed {
   const evidence = virtual?.evidence ?? { origin: 'code' };
   const locator = new Locator(path, textOf(state, path) ?? '');
   const collected: Collected = { assets: [], containers: [], flows: [], problems: [], faults: [], exports: new Map() };
-  const fragments = scriptsOf(state, path).map((parsed): AnalysedFragment => {
+  const inCode = fileKind(state, path) === 'embedded' ? consumersOf(state, path) : undefined;
+  const fragments = scriptsOf(state, path).map((parsed, index): AnalysedFragment => {
+    const asset = inCode?.[index]?.id ?? consumer;
     const { fragment, script, options } = parsed;
     const lineage = tables.trace(parsed);
-    collect(state, { fragment, lineage, locator: locator.within(fragment), tables, consumer, evidence }, collected);
-    return { fragment, dialect: options.dialect, script, lineage, asset: consumer, variant: 'full' };
+    collect(
+      state,
+      { fragment, lineage, locator: locator.within(fragment), tables, consumer: asset, evidence },
+      collected,
+      inCode?.[index],
+    );
+    return { fragment, dialect: options.dialect, script, lineage, asset, variant: 'full' };
   });
   const place = collected.flows.find(({ target }) => target === consumer)?.evidence.place;
-  if (place && !virtual)
+  if (place && !virtual && !inCode)
     collected.assets.push({ id: consumer, name: path, kind: 'query', evidence: { ...evidence, place }, defines: true });
   const fingerprint = fingerprintOf(fragments.map(({ fragment }) => fragment.sql));
   const result = { ...collected, upstreamFiles: tables.files(), fingerprint };
@@ -66,9 +74,9 @@ function readerOf(state: State, path: string): Reader {
   return { path, dialect: fileDialect(state, path), realm: realmOf(state, path), kind: 'code', position };
 }
 
-function collect(state: State, context: FlowContext, into: Collected): void {
+function collect(state: State, context: FlowContext, into: Collected, code?: Consumer): void {
   const { lineage, locator, tables } = context;
-  const { flows, faults } = summarizeFlows(context);
+  const { flows, faults } = code ? asRunBy(code, summarizeFlows(context)) : summarizeFlows(context);
   const replaced = new Set<AssetId | undefined>();
   for (const { asset, name, written } of lineage.tables) {
     if (written && asset !== undefined && isReplacedLater(state, asset, addressOf(name), tables.reader))

@@ -1,5 +1,6 @@
 import type { Dialect } from '../../dialect/dialect';
 import { DIALECTS } from '../../dialect/dialects';
+import { codeKind } from '../../embedded';
 import type { LineageOptions } from '../../lineage/types';
 import { parseScript } from '../../syntax/parse';
 import type { Script } from '../../syntax/tree';
@@ -7,6 +8,7 @@ import { plainFragment, type Fragment } from '../../text/fragment';
 import { folderConfig } from '../config/queries';
 import { dbtRootOf, nodesOf } from '../dbt/projects';
 import { fileDialect } from '../dialects';
+import { queriesOf } from '../embedded/code-host';
 import { bareName } from '../names/convert';
 import { migrationPosition, withoutUndoSection } from '../names/migrations';
 import { extensionOf, folderOf, isOutside, isVirtual } from '../paths';
@@ -46,6 +48,7 @@ export function fileKind(state: State, path: string): FileKind {
     // Compiled SQL can be read like any other, but a macro cannot.
     if (!/(?:^|\/)target\//.test(path)) return 'other';
   }
+  if (codeKind(path)) return 'embedded';
   return OTHER_EXTENSIONS.test(extensionOf(path)) ? 'other' : 'sql';
 }
 
@@ -56,12 +59,15 @@ export function textOf(state: State, path: string): string | undefined {
 /** The SQL of a file that is no dbt node. */
 export function scriptsOf(state: State, path: string): ParsedScript[] {
   if (isVirtual(path)) return virtualScripts(state, path);
-  const text = fileKind(state, path) === 'sql' ? readText(state, path) : undefined;
+  const kind = fileKind(state, path);
+  const text = kind === 'sql' || kind === 'embedded' ? readText(state, path) : undefined;
   if (text === undefined) return [];
   const dialect = fileDialect(state, path);
   const config = folderConfig(state, isOutside(path) ? '' : folderOf(path));
   const database = config.defaultDatabase ?? setting(state, 'defaultDatabase');
   const schema = config.defaultSchema ?? setting(state, 'defaultSchema');
+  if (kind === 'embedded')
+    return queriesOf(state, path).map(({ fragment }) => parsed(fragment, dialect, database, schema));
   const sql = migrationPosition(state, path) ? withoutUndoSection(text) : text;
   return [parsed(plainFragment(sql), dialect, database, schema)];
 }
