@@ -13,6 +13,8 @@ const MAX_BATCHED_BYTES = 8 * 1024 * 1024;
 export interface WorkingFiles {
   /** Those that git does not ignore. */
   readonly listed: Iterable<string>;
+  /** Whether a dbt project takes in this file from outside the folder. */
+  reaches(path: string): boolean;
   content(path: string): FileContent | undefined;
 }
 
@@ -29,8 +31,7 @@ export function filesAt(root: string, commit: string, working: WorkingFiles): Ma
   const changed = possiblyChanged(root, commit).flatMap((full) => {
     const path = posix.relative(`/${prefix}`, `/${full}`);
     const entry = tree.get(full);
-    if (!isCompared(path) || entry?.opaque) return [];
-    // A dbt project may keep its models outside the folder.
+    if (!isCompared(path) || entry?.opaque || !(isInside(path) || working.reaches(path))) return [];
     if (!entry && !isInside(path)) files.set(path, undefined);
     return entry ? [{ path, ...entry }] : [];
   });

@@ -4,7 +4,7 @@ import { decodeText } from './decode';
 
 const HEAD_BYTES = 64 * 1024;
 /** The text of a manifest or a snapshot is needed once, and would double what it costs to hold. */
-const MAX_KEPT_BYTES = 2 * 1024 * 1024;
+const MAX_KEPT_BYTES = 8 * 1024 * 1024;
 
 /** A file that is read when first needed. It keeps what it read, so that a baseline still has it after a save. */
 export class DiskFile implements FileContent {

@@ -69,10 +69,7 @@ export class DiskProject {
     const path = [this.root, this.realRoot].map((root) => relativePath(root, absolute)).find(isInside);
     if (path !== undefined) return path;
     const near = relativePath(this.root, absolute);
-    if (near === undefined) return outsidePath(absolute);
-    // Listing the files is what makes the workspace ask for such folders.
-    if (this.workspace.dbtRoots().length > 0) this.workspace.files();
-    return [...this.folders].some((folder) => near.startsWith(`${folder}/`)) ? near : outsidePath(absolute);
+    return near !== undefined && this.reaches(near) ? near : outsidePath(absolute);
   }
 
   absolutePath(path: string): string {
@@ -107,7 +104,19 @@ export class DiskProject {
   baseline(commit: string): Workspace {
     if (this.options.trusted === false)
       throw new HostError('Trust this folder to compare it with a commit: git runs what a repository configures.');
-    return this.workspace.fork(filesAt(this.root, commit, { listed: this.listed, content: (path) => this.find(path) }));
+    return this.workspace.fork(
+      filesAt(this.root, commit, {
+        listed: this.listed,
+        reaches: (path) => this.reaches(path),
+        content: (path) => this.find(path),
+      }),
+    );
+  }
+
+  private reaches(path: string): boolean {
+    // Listing the files is what makes the workspace ask for a dbt project's folders.
+    this.workspace.files();
+    return [...this.folders].some((folder) => path.startsWith(`${folder}/`));
   }
 
   private find(path: string): DiskFile | undefined {

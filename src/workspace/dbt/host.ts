@@ -10,8 +10,11 @@ type Flavour = 'dbt' | 'productionDbt';
 
 const PRODUCTION_TARGETS = ['prod', 'production'];
 
-/** Each dbt query as one of ours. They are shared by all states, which is how one state borrows from another. */
-const QUERIES: Readonly<Record<Flavour, Map<object, Query<unknown>>>> = { dbt: new Map(), productionDbt: new Map() };
+/** Each dbt query as one of ours for each project. They are shared by all states, which is how one state borrows from another. */
+const QUERIES: Readonly<Record<Flavour, Map<object, Map<string, Query<unknown>>>>> = {
+  dbt: new Map(),
+  productionDbt: new Map(),
+};
 
 /** Lets src/dbt read through the engine, so that all it reads is a dependency. */
 export function createDbtHost(state: State, flavour: Flavour): DbtHost {
@@ -25,23 +28,20 @@ export function createDbtHost(state: State, flavour: Flavour): DbtHost {
     projectRoots: () => dbtRoots(state),
     columnsOf: (root, relation, node) => (flavour === 'dbt' ? relationColumns(state, root, relation, node) : undefined),
     ask: <Value>(query: DbtQuery<Value>, root: string, key: string) =>
-      state.engine.get(bridge(query, flavour), root === '' ? key : `${root}\0\0${key}`) as Value,
+      state.engine.get(bridge(query, flavour, root), key) as Value,
   };
 }
 
-function bridge(query: DbtQuery<unknown>, flavour: Flavour): Query<unknown> {
-  let bridged = QUERIES[flavour].get(query);
+function bridge(query: DbtQuery<unknown>, flavour: Flavour, root: string): Query<unknown> {
+  let byRoot = QUERIES[flavour].get(query);
+  if (!byRoot) QUERIES[flavour].set(query, (byRoot = new Map<string, Query<unknown>>()));
+  let bridged = byRoot.get(root);
   if (bridged) return bridged;
   bridged = {
-    compute(state, key) {
-      const cut = key.indexOf('\0\0');
-      return cut <= 0
-        ? query.compute(state[flavour], '', key)
-        : query.compute(state[flavour], key.slice(0, cut), key.slice(cut + 2));
-    },
+    compute: (state, key) => query.compute(state[flavour], root, key),
     same: query.comparable ? deepEqual : undefined,
   };
-  QUERIES[flavour].set(query, bridged);
+  byRoot.set(root, bridged);
   return bridged;
 }
 

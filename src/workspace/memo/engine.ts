@@ -26,7 +26,8 @@ export class Engine<Context> {
   private readonly open: Cell<Context>[] = [];
   private readonly orphans: Cell<Context>[] = [];
   private running = false;
-  private unwinding = false;
+  /** The running query will be started again, so whatever it gives now is discarded. */
+  unwinding = false;
   private nesting = 0;
   private readList = 0;
   private readLists = 0;

@@ -39,6 +39,7 @@ export const EMPTY_RESULT: UnitResult = {
 export const unitQuery: Query<UnitResult> = {
   compute(state, key) {
     const analysed = analyseUnit(state, key, false);
+    if (state.engine.unwinding) return EMPTY_RESULT;
     const node = unitNode(key);
     state.analysed(node ? nodeFile(state, node) : key, key, analysed);
     return analysed.result;
