@@ -33,6 +33,7 @@ test.each([
   ["{% set d = {'a': 1} %}{% do d.update(live) %}{{ d.get('b', 0) }} {{ d.b }}", '? ?'],
   ["{{ modules.re.sub('[^a-z]', '', 'a' ~ live) }}", '?'],
   ["{{ 'x' if live else 'x' }} {{ 'x' if live else 'y' }}", 'x ?'],
+  ['{{ [[live]] | wordwrap(1) }} {{ [live] | truncate(3) }}', '? ?'],
   ['{% set a, b = live %}{{ b }}', '?'],
 ])('an Unknown spreads through %s', (template, expected) => {
   const { sql, problems, fragment } = withRefs(template);

@@ -35,6 +35,8 @@ const KEEPS_HOLES = new Set([
   'default',
   'd',
 ]);
+/** These print a collection and then cut or change the text, which would damage a hole in it. */
+const CUTS_TEXT = new Set(['truncate', 'wordwrap', 'wordcount', 'center', 'striptags']);
 const TAKES_UNKNOWN = new Set(['default', 'd', 'format', 'join']);
 const NATIVE = new Set(['as_bool', 'as_number', 'as_text', 'as_native']);
 const DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
@@ -94,7 +96,7 @@ export function applyFilter(
   if (subject instanceof Unknown) return subject;
   spendOn(subject);
   const unknown =
-    (KEEPS_HOLES.has(name) ? undefined : unknownIn(subject)) ??
+    (KEEPS_HOLES.has(name) ? undefined : unknownIn(CUTS_TEXT.has(name) ? toText(subject) : subject)) ??
     (TAKES_UNKNOWN.has(name) ? undefined : (unknownAmong(args) ?? unknownAmong(keywords.values())));
   if (unknown) return unknown;
   const result = filter(subject, args, keywords);
