@@ -13,6 +13,7 @@ import { projectFileAt, projectFiles } from './project/files';
 import { missingPackages, packagesOf, projectFile, projectFilePath, projectName } from './project/packages';
 import { profileOf, profilePaths } from './project/target';
 import type { FileProblem, NodeEntry } from './types';
+import { yamlProblem } from './yaml/library-reader';
 import { yamlSpan } from './yaml/places';
 import { readYaml, yamlFile } from './yaml/read';
 
@@ -59,7 +60,9 @@ function settingProblems(host: DbtHost, root: string, path: string): Problem[] {
   const text = host.readText(path);
   if (text === undefined) return [];
   const { problem } = readYaml(text);
-  if (problem) return [problem];
+  // The reason may quote the text, which in a profile may be a password.
+  if (problem)
+    return [path.endsWith('profiles.yml') ? yamlProblem('this line is not valid', text, problem.span.start) : problem];
   if (path !== projectFilePath(root)) return [];
 
   const problems: Problem[] = [];

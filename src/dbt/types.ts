@@ -174,6 +174,8 @@ export interface NodeReference {
   readonly node: NodeAddress | undefined;
   /** Why there is no node. `missing` and `disabled` make dbt fail; `unavailable` is a package or project not at hand. */
   readonly failure?: 'missing' | 'disabled' | 'unavailable';
+  /** With `disabled`: the node that it would be. A node that is itself disabled simply gets that one as `node`. */
+  readonly disabledNode?: NodeAddress;
   /** The name that stands in the SQL, also on failure. For an ephemeral model it is `__dbt__cte__<name>` alone. */
   readonly relation: RelationName | undefined;
   readonly text: string;

@@ -50,7 +50,7 @@ describe('generic tests', () => {
     const macro =
       '--- tests/generic/t.sql\n{% test above(model, column_name, other) %}select 1 from {{ model }}, {{ other }} where {{ column_name }} < floor{% endtest %}\n';
     const { id, variants, upstream } = onColumn(`above: {other: "ref('customers')"}`, macro);
-    expect(variants(id)[1]).toBe('uses: select 1 from db.dev.orders, db.dev.customers where amount < floor');
+    expect(variants(id)).toEqual(['uses: select 1 from db.dev.orders, db.dev.customers where amount < floor']);
     expect(upstream(id)).toEqual(['model.shop.orders', 'model.shop.customers']);
   });
 

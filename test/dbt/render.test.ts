@@ -25,6 +25,16 @@ select 1 from {{ ref('gone') }}, {{ ref('off') }}`);
     expect(sql('a')).toBe('select 1 from unresolved.gone, unresolved.off');
   });
 
+  test('of a disabled model reach other disabled ones, and are never errors', () => {
+    const { upstream, render } = project(`
+--- models/off.sql
+{{ config(enabled=false) }}
+--- models/a.sql
+{{ config(enabled=false) }} {{ ref('off') }} {{ ref('gone') }} {{ exceptions.raise_compiler_error('Set the var') }}`);
+    expect(upstream('a')).toEqual(['model.shop.off', 'unavailable']);
+    expect(render('a').problems.map(({ severity }) => severity)).toEqual(['info', 'info']);
+  });
+
   test('are no error when a package that is not installed may hold the model', () => {
     const using = (name: string) =>
       project(`--- packages.yml\npackages: [{package: ${name}}]\n--- models/a.sql\n{{ ref('tickets') }}`);
@@ -115,6 +125,15 @@ select id, {{ dbt_utils.star(ref('b')) }}`);
     expect(render('a').complete).toBe(false);
   });
 
+  test('keeps a source that its arguments name', () => {
+    const { upstream } = project(`${SOURCE}
+--- packages.yml
+packages: [{package: acme/kit}]
+--- models/a.sql
+{{ kit.union(source_name='raw', table='orders', mode='all') }}`);
+    expect(upstream('a')).toEqual(['source.shop.raw.orders']);
+  });
+
   test('keeps the refs of both sides of a branch on a query', () => {
     const { upstream, problems } = project(`
 --- models/b.sql
@@ -122,7 +141,15 @@ select id, {{ dbt_utils.star(ref('b')) }}`);
 --- models/a.sql
 select * from {% if run_query('select 1').rows %}{{ ref('b') }}{% else %}{{ ref('c') }}{% endif %}`);
     expect(upstream('a').sort()).toEqual(['model.shop.b', 'model.shop.c']);
-    expect(problems('a')).toEqual([expect.stringContaining('run_query() needs a query')]);
+    expect(problems('a')).toEqual([expect.stringContaining('run_query() needs a live query')]);
+  });
+
+  test('is not hidden by a query that the model skips under dbt compile', () => {
+    const { render } = project(`
+--- models/a.sql
+{% if flags.WHICH in ('run', 'build') %}{% set names = run_query('select name from t').columns[0].values() %}{% endif %}
+select id {% for name in names %}, {{ name }}{% endfor %}`);
+    expect(render('a').complete).toBe(false);
   });
 
   test('does not excuse a macro that nothing defines', () => {

@@ -37,7 +37,7 @@ const WRITING_METHOD = /^(create|drop|rename|truncate|expand|commit|add_query|ca
 
 export function liveQuery(what: string): Unknown {
   return new Unknown(
-    `${what} needs a query, and only the warehouse knows its result.`,
+    `${what} needs a live query, whose result only the warehouse knows.`,
     'For full lineage, list the values in a var or in the model.',
   );
 }

@@ -28,6 +28,7 @@ const MAX_NESTING = 16;
 /** The names that dbt gives to a node's templates, macros aside. */
 export function contextGlobal(context: NodeContext, name: string): Value | undefined {
   const { host, root, entry, mode } = context;
+  const command = mode === 'compile' ? 'compile' : 'run';
   switch (name) {
     case 'ref':
     case 'source':
@@ -61,10 +62,10 @@ export function contextGlobal(context: NodeContext, name: string): Value | undef
         : lookupObject(name, (key) => context.remember(`graph.${key}`, () => graphSection(host, root, key)));
     case 'flags':
       return hostObject(name, (flag) =>
-        flag === 'FULL_REFRESH' ? context.isFullRefresh() : flag === 'WHICH' ? 'compile' : null,
+        flag === 'FULL_REFRESH' ? context.isFullRefresh() : flag === 'WHICH' ? command : null,
       );
     case 'invocation_args_dict':
-      return fromJson({ which: 'compile', vars: host.settings(root).vars ?? {} });
+      return fromJson({ which: command, vars: host.settings(root).vars ?? {} });
     case 'project_name':
       return projectName(host, root);
     case 'database':
@@ -77,7 +78,7 @@ export function contextGlobal(context: NodeContext, name: string): Value | undef
     case 'dbt_metadata_envs':
       return new Map();
     case 'load_result':
-      return new HostFunction(name, () => (mode === 'parse' ? null : liveQuery('statement()')));
+      return new HostFunction(name, () => (mode === 'parse' ? null : liveQuery('This')));
     case 'store_result':
     case 'store_raw_result':
       return silent(name);

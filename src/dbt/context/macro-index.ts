@@ -98,7 +98,11 @@ const macroOutline = dataQuery('macroOutline', (host, root, path) => {
 
 function macrosMentioning({ text }: Template, blocks: MacroFile['blocks'], pattern: string | RegExp): string[] {
   return [...blocks.values()]
-    .filter(({ kind, bodySpan }) => kind === 'macro' && text.slice(bodySpan.start, bodySpan.end).search(pattern) >= 0)
+    .filter(
+      ({ macroName, bodySpan }) =>
+        !macroName.replace(/^[a-z]+__/, '').startsWith('test_') &&
+        text.slice(bodySpan.start, bodySpan.end).search(pattern) >= 0,
+    )
     .map(({ name }) => name);
 }
 

@@ -13,9 +13,10 @@ import type { Relation } from './relation';
 
 /**
  * `parse` is dbt's first pass, in which `execute` is false and nothing is resolved. `full` is a run with
- * `--full-refresh`; `first` is one without it, before the table exists.
+ * `--full-refresh`; `first` is one without it, before the table exists. `compile` is `full` under `dbt compile`, for
+ * which some templates skip their queries and so leave out columns.
  */
-type Mode = 'parse' | 'full' | 'first' | 'incremental';
+type Mode = 'parse' | 'full' | 'compile' | 'first' | 'incremental';
 
 /** What the templates of one node can see during one render, and what they were seen to do. */
 export class NodeContext {
@@ -35,7 +36,8 @@ export class NodeContext {
 
   readonly options: RenderOptions = {
     globals: (name) => this.remember(name, () => this.global(name)),
-    onMissing: (name) => missingPackage(this, name),
+    // A package's macros are reached only through its name.
+    onMissing: (name, use?: string) => (use === 'call' ? undefined : missingPackage(this, name)),
   };
 
   private readonly values = new Map<string, Value | undefined>();
@@ -62,7 +64,7 @@ export class NodeContext {
   }
 
   isFullRefresh(): boolean {
-    return !this.isBuilt() && this.mode === 'full';
+    return !this.isBuilt() && (this.mode === 'full' || this.mode === 'compile');
   }
 
   isIncremental(): boolean {

@@ -2,7 +2,7 @@ import { HostFunction, TemplateError, toText, unknownIn, type Call, type Value }
 import type { Problem } from '../../text/problem';
 import type { Span } from '../../text/span';
 import { nodeIdentity, nodeRelation, projectQuoting, relationName } from '../nodes/identity';
-import { resolveNode, type Failure, type Request } from '../nodes/resolve';
+import { resolveNode, type Failure, type Request, type Resolution } from '../nodes/resolve';
 import type { RelationName } from '../types';
 import type { NodeContext } from './node-context';
 import { CTE_PREFIX, partText, Relation } from './relation';
@@ -35,9 +35,10 @@ export function requestOf(kind: Request['kind'], names: readonly string[], versi
 
 /** Resolves a ref or source, and records it. One that dbt may never reach is not an error when it fails. */
 export function refer(context: NodeContext, request: Request, span: Span, uncertain = false): Relation {
-  const { host, root, entry, adapter } = context;
-  const resolution = resolveNode(host, root, entry.package, request);
+  const { host, adapter } = context;
+  const resolution = resolveFrom(context, request);
   const { node, failure } = resolution;
+  const failed = failure && { failure, disabledNode: resolution.disabledNode };
   let name = standInName(request);
   let type = 'table';
   if (node) {
@@ -53,18 +54,23 @@ export function refer(context: NodeContext, request: Request, span: Span, uncert
   const kind = request.kind === 'metric' ? 'depends' : request.kind;
   const built = kind === 'depends' ? undefined : name;
   if (node || !uncertain)
-    context.record(
-      { kind, span, names, node, ...(failure && { failure }), relation: built, text: relation.text() },
-      relation,
-    );
+    context.record({ kind, span, names, node, ...failed, relation: built, text: relation.text() }, relation);
   return relation;
+}
+
+/** dbt resolves nothing for a disabled node, so nothing that one refers to is a fault. */
+function resolveFrom({ host, root, entry }: NodeContext, request: Request): Resolution {
+  const resolution = resolveNode(host, root, entry.package, request);
+  if (resolution.node || nodeIdentity(host, root, entry.id).enabled) return resolution;
+  return resolution.disabledNode ? { node: resolution.disabledNode } : { ...resolution, failure: 'unavailable' };
 }
 
 function failureProblem({ entry }: NodeContext, { failure, message }: Failure, span: Span): Problem {
   if (failure === 'unavailable') return { code: 'dynamic', severity: 'info', message, span };
   // dbt only warns of a test or an exposure whose node is gone or disabled, and leaves it out.
   const lenient = entry.kind === 'test' || (entry.kind === 'exposure' && failure === 'disabled');
-  return { code: 'missing-ref', severity: lenient ? 'warning' : 'error', message, span };
+  const severity = !lenient ? 'error' : failure === 'disabled' ? 'info' : 'warning';
+  return { code: 'missing-ref', severity, message, span };
 }
 
 /** It has a schema of its own so that it is never taken for a CTE or a table of the same name. */

@@ -19,9 +19,10 @@ export interface Failure {
   readonly node?: undefined;
   readonly failure: NonNullable<NodeReference['failure']>;
   readonly message: string;
+  readonly disabledNode?: NodeAddress;
 }
 
-type Resolution = Failure | { readonly node: NodeAddress; readonly failure?: undefined };
+export type Resolution = Failure | { readonly node: NodeAddress; readonly failure?: undefined };
 
 /** Packages that hold no models or sources, so that their absence explains no missing node. */
 const MACROS_ONLY =
@@ -36,16 +37,16 @@ export function resolveNode(host: DbtHost, root: string, fromPackage: string, re
   const candidates = nodesNamed(host, root, name).filter((entry) => matches(entry, request));
   if (candidates.length > 1) {
     const order = [projectName(host, root), fromPackage];
-    if (ownPackageFirst(host, root) || kind !== 'ref') order.reverse();
+    if (kind === 'ref' && ownPackageFirst(host, root)) order.reverse();
     const rank = (entry: NodeEntry): number =>
       order.includes(entry.package) ? order.indexOf(entry.package) : order.length;
     candidates.sort((left, right) => rank(left) - rank(right));
   }
   const found = candidates.find(({ id }) => nodeIdentity(host, root, id).enabled);
   if (found) return { node: { root, id: found.id } };
-  if (candidates.length > 0)
-    return { failure: 'disabled', message: `The ${describe(request)} is disabled. Enable it, or stop using it here.` };
-  return absentNode(host, root, request);
+  if (!candidates[0]) return absentNode(host, root, request);
+  const message = `The ${describe(request)} is disabled. Enable it, or stop using it here.`;
+  return { failure: 'disabled', message, disabledNode: { root, id: candidates[0].id } };
 }
 
 function matches(entry: NodeEntry, { kind, qualifier, version }: Request): boolean {

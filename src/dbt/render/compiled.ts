@@ -9,7 +9,7 @@ const LEADING = /^((?:\s|--.*|\/\*[^]*?\*\/)*)(with\b(?:\s+recursive\b)?)?/i;
 
 /** The SQL that `dbt compile --full-refresh` writes. Each hole is a comment that gives its reason. */
 export function compiledSql(host: DbtHost, root: string, id: string): string | undefined {
-  const rendering = renderNode(host, root, id);
+  const rendering = renderNode(host, root, id, 'compile');
   const sql = sqlOf(rendering);
   if (sql === undefined) return undefined;
   const ctes = ephemeralCtes(host, rendering).join(', ');
@@ -29,7 +29,7 @@ function ephemeralCtes(host: DbtHost, rendering: Rendering): string[] {
     if (typeof next === 'string') ctes.push(next);
     else if (next.node && next.text.startsWith(CTE_PREFIX) && !seen.has(next.text)) {
       seen.add(next.text);
-      const inner = renderNode(host, next.node.root, next.node.id);
+      const inner = renderNode(host, next.node.root, next.node.id, 'compile');
       pending.push(`${next.text} as (\n${sqlOf(inner) ?? ''}\n)`, ...inner.references.toReversed());
     }
   }

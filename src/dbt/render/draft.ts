@@ -1,6 +1,6 @@
 import { callSites, parseTemplate, type CallSite } from '../../jinja';
 import type { Problem } from '../../text/problem';
-import type { Span } from '../../text/span';
+import { spanContains, type Span } from '../../text/span';
 import type { NodeContext } from '../context/node-context';
 import { refer, requestOf } from '../context/references';
 import type { Relation } from '../context/relation';
@@ -18,11 +18,24 @@ export function finish(contexts: readonly NodeContext[], draft: Draft): Renderin
     contexts.flatMap((context) => context.references),
     ({ span, text }) => `${span.start} ${text}`,
   );
-  const problems = distinct(
-    contexts.flatMap((context) => context.problems),
-    ({ span, message }) => `${span.start} ${message}`,
+  const problems = innermost(
+    distinct(
+      contexts.flatMap((context) => context.problems),
+      ({ span, message }) => `${span.start} ${span.end} ${message}`,
+    ),
   );
   return { variants, references, macroCalls, addedColumns, complete: complete && problems.length === 0, problems };
+}
+
+/** A hole covers its whole tag, and the branch behind it the call in that tag; one of them is enough. */
+function innermost(problems: readonly Problem[]): Problem[] {
+  const sorted = problems.toSorted(
+    (left, right) => left.span.start - right.span.start || right.span.end - left.span.end,
+  );
+  return sorted.filter(({ span, message }, index) => {
+    const next = sorted[index + 1];
+    return next?.message !== message || !spanContains(span, next.span);
+  });
 }
 
 function distinct<Item>(items: Item[], keyOf: (item: Item) => string): Item[] {

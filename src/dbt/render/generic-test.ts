@@ -52,7 +52,11 @@ export function renderGenericTest(context: NodeContext): Draft {
     ? packageMacro(host, root, test.namespace, macroName)
     : visibleMacro(host, root, entry.package, macroName);
   const known = test.namespace ? KNOWN_PACKAGES.has(test.namespace) : BUILT_IN.has(test.name) && !home;
-  const variants = argumentUses(scene, known);
+  // A custom test may only ask whether its column exists, so its macro alone says what it reads.
+  const variants = argumentUses(
+    known || !home ? scene : { ...scene, column: undefined, test: { ...test, args: {} } },
+    known,
+  );
   if (!known && home) variants.push(macroUses(scene, home));
   else if (!known)
     context.problems.push(
@@ -104,7 +108,8 @@ function argumentUses(scene: TestScene, known: boolean): Variant[] {
   sql.write(` from ${model.text()}`);
   const where = asText(nodeConfig(context.host, context.root, context.entry.id).where);
   if (where) sql.write(' where ').expression(where, spanOf('where'));
-  const variants: Variant[] = [{ kind: 'uses', fragment: sql.fragment() }];
+  const fragment = sql.fragment();
+  const variants: Variant[] = where || fragment.sql.startsWith('select 1,') ? [{ kind: 'uses', fragment }] : [];
 
   const other = otherKey && otherRelation(scene, otherKey);
   if (!other) return variants;

@@ -1,5 +1,6 @@
 import { NodeContext } from '../context/node-context';
 import type { DbtHost } from '../host';
+import { nodeIdentity } from '../nodes/identity';
 import { nodeEntry } from '../nodes/table';
 import type { NodeEntry, Rendering } from '../types';
 import { renderGenericTest } from './generic-test';
@@ -10,13 +11,21 @@ import { renderYamlSnapshot, snapshotColumns } from './snapshot';
 import { renderTemplate } from './template';
 
 /** A node as SQL, with what it refers to. It is not remembered, since only the caller knows how long it is needed. */
-export function renderNode(host: DbtHost, root: string, id: string): Rendering {
+export function renderNode(host: DbtHost, root: string, id: string, mode: 'full' | 'compile' = 'full'): Rendering {
   const entry = nodeEntry(host, root, id);
   if (!entry) return finish([], {});
-  const context = new NodeContext(host, root, entry, 'full');
+  const context = new NodeContext(host, root, entry, mode);
   const draft = draftOf(context, entry);
   const addedColumns = entry.kind === 'snapshot' ? snapshotColumns(context) : [];
-  return finish([context, ...(draft.otherContexts ?? [])], { ...draft, addedColumns });
+  const rendering = finish([context, ...(draft.otherContexts ?? [])], { ...draft, addedColumns });
+  if (rendering.problems.length === 0 || nodeIdentity(host, root, id).enabled) return rendering;
+  // dbt never runs a disabled node, and the vars that enable it often supply what it lacks now.
+  return {
+    ...rendering,
+    problems: rendering.problems.map((problem) =>
+      problem.code === 'jinja' ? { ...problem, severity: 'info' } : problem,
+    ),
+  };
 }
 
 function draftOf(context: NodeContext, { kind, language, file }: NodeEntry): Draft {

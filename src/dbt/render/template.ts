@@ -2,11 +2,13 @@ import { callSites, parseTemplate, render, type CallSite, type Rendered, type Te
 import type { Fragment } from '../../text/fragment';
 import { spanContains, type Span } from '../../text/span';
 import { UNKNOWN_TYPE } from '../context/column';
+import { missingPackage } from '../context/macros';
 import { NodeContext } from '../context/node-context';
 import { refer } from '../context/references';
 import { asList, asObject, asText } from '../json';
 import { nodeConfig } from '../nodes/config';
 import { nodeTemplate } from '../nodes/inline-config';
+import type { Request } from '../nodes/resolve';
 import type { Variant } from '../types';
 import { gapProblem, literalRequest, type Draft } from './draft';
 import { macroCallsAt } from './macro-calls';
@@ -45,14 +47,22 @@ function renderIn(context: NodeContext, template: Template, sites: readonly Call
   const rendered = render(template, context.options);
   report(context, rendered);
   if (!rendered.complete) {
-    // dbt may take a branch that this render could not decide on, or reach what a fault cut short.
+    // dbt may take a branch that this render could not decide on.
     const passedOver = rendered.undecided.length > 0 ? rendered.skipped : [];
     for (const site of sites) {
       const request = passedOver.some((span) => spanContains(span, site.span)) ? literalRequest(site) : undefined;
-      if (request) refer(context, request, site.span, true);
+      for (const likely of request ? [request] : sourcesNamedIn(context, site)) refer(context, likely, site.span, true);
     }
   }
   return rendered.fragment;
+}
+
+/** Packages often take a source and its table as two strings. When the macro is not at hand, that is all there is to go by. */
+function sourcesNamedIn(context: NodeContext, { callee, args }: CallSite): Request[] {
+  const [owner = '', macro] = callee.split('.');
+  if (macro === undefined || context.options.globals(owner) !== undefined || !missingPackage(context, owner)) return [];
+  const texts = args.flatMap(({ literal }) => (typeof literal === 'string' ? literal : []));
+  return texts.flatMap((qualifier) => texts.map((name) => ({ kind: 'source', qualifier, name }) as const));
 }
 
 export function report(context: NodeContext, { fragment, problems, undecided }: Rendered, at?: Span): void {
