@@ -11,6 +11,7 @@ export const TARGETS: readonly Target[] = [
   { entry: 'src/cli/main.ts', output: 'headwater.js', platform: 'node' },
   { entry: 'src/server/main.ts', output: 'server.js', platform: 'node' },
   { entry: 'src/extension/extension.ts', output: 'extension.js', platform: 'node' },
+  { entry: 'src/server/warehouse-process.ts', output: 'warehouse.js', platform: 'node' },
   { entry: 'src/warehouse/snowflake/driver-process.ts', output: 'snowflake-driver.js', platform: 'node' },
   { entry: 'webview/main.ts', output: 'webview/main.js', platform: 'browser' },
   { entry: 'webview/worker.ts', output: 'webview/worker.js', platform: 'browser' },

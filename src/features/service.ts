@@ -16,6 +16,7 @@ import { traceReport } from './reports/trace';
 import { workspaceSymbols } from './symbols';
 import { tree } from './tree';
 import { view } from './views';
+import { warehouseStatus, warehouseTargets } from './warehouse';
 
 export interface ServiceOptions {
   /** A scheduler indexes the workspace, and features answer from what it has reached. Reports still wait for all. */
@@ -45,6 +46,8 @@ export class Service {
   readonly lineage = this.feature(lineageReport);
   readonly trace = this.feature(traceReport);
   readonly doctor = this.feature(doctorReport);
+  readonly warehouseTargets = this.feature(warehouseTargets);
+  readonly warehouseStatus = this.feature(warehouseStatus);
 
   constructor(workspace: Workspace, uris: FileUris, { background = false, commands = false }: ServiceOptions = {}) {
     let indexed = !background;

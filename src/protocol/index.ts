@@ -7,3 +7,4 @@ export type * from './status';
 export type * from './views';
 export type * from './views-messages';
 export * from './impact';
+export * from './warehouse';

@@ -3,6 +3,7 @@ import type { DoctorReport, LineageReport, TraceParams, TraceReport } from './re
 import type { FileStatus, IndexStatus, TreeCursor, TreeItem } from './status';
 import type { View } from './views';
 import type { ViewRequest } from './views-messages';
+import type { ProjectTargets, TargetParams, WarehouseStatus } from './warehouse';
 
 interface Request<Params, Result> {
   readonly params: Params;
@@ -22,6 +23,9 @@ export interface Requests {
   'headwater/doctor': Request<Record<string, never>, DoctorReport>;
   'headwater/lineage': Request<{ readonly uris?: readonly string[] }, LineageReport>;
   'headwater/trace': Request<TraceParams, TraceReport>;
+  /** What to ask a warehouse about, once indexing has ended. Null when no folder is open. */
+  'headwater/warehouseTargets': Request<TargetParams, ProjectTargets | null>;
+  'headwater/warehouseStatus': Request<FileParams, WarehouseStatus | null>;
 }
 
 /** Server to client. */
@@ -34,6 +38,8 @@ export interface ServerNotifications {
 
 /** Client to server. */
 export interface ClientNotifications {
+  /** File watchers may leave out a folder that git ignores. */
+  'headwater/snapshotWritten': { readonly project: string; readonly file: string };
   'headwater/trustChanged': { readonly trusted: boolean };
   /** The status bar's picker, for one buffer until it closes. Null goes back to the usual order. */
   'headwater/setDialect': { readonly uri: string; readonly dialect: string | null };

@@ -6,6 +6,7 @@ import { serveNavigation } from './handlers/navigation';
 import { reportProgress } from './handlers/progress';
 import { serveRequests } from './handlers/requests';
 import { serveSymbols } from './handlers/symbols';
+import { serveWarehouse } from './handlers/warehouse';
 import { Server, type Handler } from './server';
 import { syncDocuments } from './sync/documents';
 import { syncFiles } from './sync/files';
@@ -23,6 +24,7 @@ const HANDLERS: readonly Handler[] = [
   serveSymbols,
   serveLenses,
   serveRequests,
+  serveWarehouse,
 ];
 
 export function startServer(connection: Connection): void {

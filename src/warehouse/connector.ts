@@ -1,6 +1,9 @@
-import type { Platform, SnapshotConnection } from '../model/snapshot';
+import type { SnapshotConnection } from '../model/snapshot';
+import type { Profile, Source, SourceReport, TableRequest } from '../protocol/warehouse';
 import type { Findings, FoundObject } from './findings';
 import type { RetryPolicy } from './retry';
+
+export type { Profile, Source, SourceReport, TableRequest };
 
 /** One signed-in warehouse. It only reads, and the walk in `crawl.ts` decides what it is asked. */
 export interface Connector {
@@ -9,16 +12,18 @@ export interface Connector {
   readonly identity: string;
   /** Tries each source without waking paid compute. */
   test(): Promise<SourceReport[]>;
-  /** The names that a table of the project may have here, likeliest first. */
+  /** The full names that the session's defaults give a table, whose parts are spelt as the warehouse would store them. */
   candidates(table: TableRequest): string[][];
   /** Starts one fetch. */
-  reader(findings: Findings, options: ReadOptions): Reader;
+  reader(findings: Findings, historyDays: number): Reader;
   close(): Promise<void>;
 }
 
 export interface Reader {
   /** Reads what each object is now: kind, columns, definition and facts. Sets `presence` where it can tell. */
   describe(objects: readonly FoundObject[]): Promise<void>;
+  /** The full names of the tables in the session's database that have one of these last parts. */
+  search(names: ReadonlySet<string>): Promise<string[][]>;
   /** Reads the edges and queries that touch each anchor, on both sides. */
   explore(anchors: readonly Anchor[]): Promise<void>;
   /** Reads what is cheapest to ask for once, after the walk. */
@@ -33,49 +38,6 @@ export interface Anchor {
   readonly hops: Readonly<Record<Direction, number>>;
   /** It was asked for by name, rather than reached. */
   readonly requested: boolean;
-}
-
-export interface ReadOptions {
-  /** Whether sources that wake paid compute may be read. */
-  readonly compute: boolean;
-  readonly historyDays: number;
-}
-
-/** Each part is spelt as the warehouse stores it. */
-export interface TableRequest {
-  readonly database?: string;
-  readonly schema?: string;
-  readonly name: string;
-}
-
-/** One place in a warehouse that lineage is read from. */
-export interface Source {
-  readonly name: string;
-  readonly gives: string;
-  /** Reading it wakes paid compute. */
-  readonly compute: boolean;
-  /** What an administrator runs to let this role read it. */
-  readonly grant: string;
-  /** How far it trails the present. */
-  readonly lag?: string;
-}
-
-export interface SourceReport extends Source {
-  readonly state: 'readable' | 'denied' | 'unavailable' | 'untested';
-  /** Why it is not readable. */
-  readonly reason?: string;
-}
-
-/** A connection found in the user's own files or environment. It holds no secret. */
-export interface Profile {
-  /** What `sync --connection` takes. */
-  readonly id: string;
-  readonly platform: Platform;
-  /** The account or host, and how it signs in. */
-  readonly detail: string;
-  /** The file or variable that it came from. */
-  readonly origin: string;
-  readonly isDefault: boolean;
 }
 
 /** Where the user's own files and variables are. Nothing of a repository is ever part of it. */

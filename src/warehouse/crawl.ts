@@ -1,28 +1,21 @@
 import { isRelationKind, type ObjectKind, type Snapshot, type SnapshotObject } from '../model/snapshot';
+import type { FetchRequest } from '../protocol/warehouse';
 import { distinct } from './collections';
-import type { Anchor, Connector, Direction, Reader, ReadOptions, TableRequest } from './connector';
-import { WarehouseError } from './errors';
+import type { Anchor, Connector, Direction, Reader } from './connector';
 import { Findings, type FoundObject } from './findings';
 import { lastPart, mentionFinder } from './mentions';
-
-export interface FetchRequest extends ReadOptions {
-  readonly tables: readonly TableRequest[];
-  /** Ids of objects in the snapshot to go on from, such as a stage or an external system. */
-  readonly objects?: readonly string[];
-  /** How far to walk each way. Without it the walk runs to the ends of the lineage. */
-  readonly hops?: number;
-  /** These are all of the project's tables, so what the snapshot holds beyond them is read again too. */
-  readonly wholeProject?: boolean;
-}
+import { findRequested } from './requested';
 
 export interface Crawled {
   readonly findings: Findings;
   /** The requested tables that the warehouse does not have, or does not show to this role. */
-  readonly notFound: readonly TableRequest[];
+  readonly notFound: readonly string[];
 }
 
 /** How many objects one fetch explores besides those requested. */
 const MAX_REACHED = 5000;
+/** The source of the notice about tables that were not found, which a report lists by themselves. */
+export const NAMES = "the project's tables";
 const WALK = 'the lineage walk';
 const DIRECTIONS: readonly Direction[] = ['upstream', 'downstream'];
 const CONSUMERS: ReadonlySet<ObjectKind> = new Set(['query', 'notebook', 'job', 'pipeline', 'dashboard', 'procedure']);
@@ -35,7 +28,7 @@ export async function crawl(
   progress: (message: string) => void,
 ): Promise<Crawled> {
   const findings = new Findings(new Date().toISOString(), { compute: request.compute, progress });
-  const reader = describingOnce(connector.reader(findings, request));
+  const reader = describingOnce(connector.reader(findings, request.historyDays));
   const { found, notFound } = await findRequested(connector, request.tables, findings, reader);
   const known = previous?.objects.filter(({ id }) => request.objects?.includes(id)) ?? [];
   const requested = distinct([...found, ...known.map((object) => recall(object, findings))]);
@@ -43,7 +36,16 @@ export async function crawl(
   if (previous) await reader.describe(toRecheck(previous, findings, request).map((old) => recall(old, findings)));
   await reader.finish?.([...findings.objects.values()]);
   forgetGuesses(findings, previous);
+  if (request.wholeProject && notFound.length > 0) noteNotFound(notFound, findings);
   return { findings, notFound };
+}
+
+/** Otherwise a project whose names all miss would pass for one that nothing in the warehouse uses. */
+function noteNotFound(names: readonly string[], findings: Findings): void {
+  const listed = names.slice(0, 5).join(', ') + (names.length > 5 ? ` and ${names.length - 5} more` : '');
+  findings.notice('skipped', NAMES, `The warehouse has no table that this role sees for ${listed}.`, {
+    remedy: 'If they have other names there, map them under `production` in headwater.yml.',
+  });
 }
 
 function describingOnce(reader: Reader): Reader {
@@ -56,21 +58,6 @@ function describingOnce(reader: Reader): Reader {
       if (fresh.length > 0) await reader.describe(fresh);
     },
   };
-}
-
-async function findRequested(
-  connector: Connector,
-  tables: readonly TableRequest[],
-  findings: Findings,
-  reader: Reader,
-): Promise<{ found: FoundObject[]; notFound: TableRequest[] }> {
-  const candidates = tables.map((table) => connector.candidates(table).map((name) => findings.object('table', name)));
-  await reader.describe(candidates.flat());
-  const matches = candidates.map((objects) => objects.find(({ presence }) => presence === 'present'));
-  const found = matches.filter((object) => object !== undefined);
-  const failure = findings.notices.find(({ kind }) => kind === 'failed');
-  if (found.length === 0 && failure) throw new WarehouseError('failed', failure.message);
-  return { found, notFound: tables.filter((_, index) => !matches[index]) };
 }
 
 async function walk(requested: FoundObject[], hops: number, findings: Findings, reader: Reader): Promise<void> {

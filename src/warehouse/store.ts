@@ -1,11 +1,11 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { lstat, mkdir, open, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
+import { decodeText } from '../host/decode';
 import { SNAPSHOT_FOLDER, type Snapshot } from '../model/snapshot';
 import { readSnapshot, type SnapshotReading } from '../model/snapshot-reader';
 import { codeOf, messageOf, WarehouseError } from './errors';
 import { withLock } from './file-lock';
-import { decodeUserFile } from './user-files';
 
 export interface Saved {
   readonly path: string;
@@ -52,7 +52,7 @@ function snapshotPath(project: string, connection: string): string {
 
 async function readFrom(path: string): Promise<SnapshotReading | undefined> {
   try {
-    return readSnapshot(decodeUserFile(await readFile(path)));
+    return readSnapshot(decodeText(await readFile(path)));
   } catch (error) {
     if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return undefined;
     throw new WarehouseError('failed', `${path} could not be opened: ${messageOf(error)}`);

@@ -1,26 +1,15 @@
-import type { SnapshotNotice } from '../model/snapshot';
-import type { ConnectOptions, Connector, SourceReport, TableRequest } from './connector';
-import { crawl, type FetchRequest } from './crawl';
+import { basename } from 'node:path';
+import { SNAPSHOT_FOLDER } from '../model/snapshot';
+import type { ConnectionReport, FetchRequest, SyncReport } from '../protocol/warehouse';
+import type { ConnectOptions, Connector } from './connector';
+import { crawl, NAMES } from './crawl';
 import { throwIfCancelled } from './errors';
 import { mergeSnapshot } from './merge';
 import { connect } from './profiles';
-import { loadSnapshot, updateSnapshot, type Saved } from './store';
+import { loadSnapshot, updateSnapshot } from './store';
 
 export interface SyncOptions extends ConnectOptions {
   readonly progress?: (message: string) => void;
-}
-
-export interface SyncResult extends Saved {
-  /** What this fetch read, as against all that the snapshot holds. */
-  readonly read: { readonly objects: number; readonly edges: number; readonly queries: number };
-  readonly notFound: readonly TableRequest[];
-  readonly notices: readonly SnapshotNotice[];
-}
-
-export interface ConnectionReport {
-  readonly connection: string;
-  readonly identity: string;
-  readonly sources: readonly SourceReport[];
 }
 
 /** Fetches from one connection into the project's snapshot. When it throws, the snapshot is as it was. */
@@ -29,7 +18,7 @@ export function syncWarehouse(
   connection: string,
   request: FetchRequest,
   options: SyncOptions,
-): Promise<SyncResult> {
+): Promise<SyncReport> {
   const progress = options.progress ?? ((): void => undefined);
   progress('Signing in');
   return using(connection, options, async (connector) => {
@@ -47,7 +36,15 @@ export function syncWarehouse(
       }),
     );
     const read = { objects: findings.objects.size, edges: findings.edges.size, queries: findings.queries.size };
-    return { ...saved, read, notFound, notices: saved.snapshot.notices.filter(({ at }) => at === findings.startedAt) };
+    return {
+      version: 1,
+      connection: id,
+      file: `${SNAPSHOT_FOLDER}/${basename(saved.path)}`,
+      read,
+      notFound,
+      notices: saved.snapshot.notices.filter(({ at, source }) => at === findings.startedAt && source !== NAMES),
+      setAside: saved.setAside,
+    };
   });
 }
 

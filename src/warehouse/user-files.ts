@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { decodeText } from '../host/decode';
 import type { UserEnvironment } from './connector';
 import { codeOf, messageOf, WarehouseError } from './errors';
 
@@ -18,7 +19,7 @@ export function userPath(path: string, { home }: UserEnvironment): string {
 /** Nothing when the file does not exist. */
 export function readUserFile(path: string): string | undefined {
   try {
-    return decodeUserFile(readFileSync(path)).replace(/\r\n?/g, '\n');
+    return decodeText(readFileSync(path)).replace(/\r\n?/g, '\n');
   } catch (error) {
     if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return undefined;
     throw new WarehouseError('configuration', `${path} could not be read: ${messageOf(error)}`);
@@ -30,11 +31,6 @@ export function readNamedFile(path: string, setting: string, user: UserEnvironme
   const text = readUserFile(userPath(path, user));
   if (text === undefined) throw new WarehouseError('configuration', `${setting} names ${path}, which does not exist.`);
   return text;
-}
-
-export function decodeUserFile(bytes: Buffer): string {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return new TextDecoder('utf-16le').decode(bytes);
-  return new TextDecoder().decode(bytes);
 }
 
 /**

@@ -2,10 +2,10 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { buildSync } from 'esbuild';
-import { expect } from 'vitest';
 import type { Snapshot, SnapshotEdge, SnapshotObject } from '../../src/model/snapshot';
 import { readSnapshot } from '../../src/model/snapshot-reader';
-import { syncWarehouse, type FetchRequest, type SyncOptions, type TableRequest } from '../../src/warehouse';
+import type { FetchRequest, TableRequest } from '../../src/protocol';
+import { syncWarehouse, type SyncOptions } from '../../src/warehouse';
 import { temporaryFolder, type Files } from '../support/temporary';
 
 /** A user whose home holds only `files`, with none of this machine's variables. */
@@ -47,7 +47,7 @@ export interface Fetch extends Partial<Omit<FetchRequest, 'tables'>> {
   readonly project?: string;
 }
 
-/** Fetches dotted table names, and checks that the file it wrote reads back as the same snapshot. */
+/** Fetches dotted table names, and reads back the file that it wrote. */
 export async function fetchTables(
   connection: string,
   options: SyncOptions,
@@ -66,13 +66,15 @@ export async function fetchTables(
     { tables: requested, compute: true, historyDays: 30, ...request },
     options,
   );
-  const text = readFileSync(result.path, 'utf8');
-  expect(readSnapshot(text)).toEqual({ kind: 'snapshot', snapshot: result.snapshot });
-  return { ...result, ...viewOf(result.snapshot), project, text };
+  const path = join(project, result.file);
+  const text = readFileSync(path, 'utf8');
+  const reading = readSnapshot(text);
+  if (reading.kind !== 'snapshot') throw new Error(reading.message);
+  return { ...result, ...viewOf(reading.snapshot), snapshot: reading.snapshot, project, path, text };
 }
 
 /** Speaks of objects by the last part of their names. */
-export function viewOf(snapshot: Snapshot) {
+function viewOf(snapshot: Snapshot) {
   const nameOf = (id: string, column?: string) =>
     `${snapshot.objects.find((object) => object.id === id)?.name.at(-1)}${column ? `.${column}` : ''}`;
   const labelOf = (edge: SnapshotEdge) =>

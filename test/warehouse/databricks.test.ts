@@ -86,6 +86,10 @@ describe('what it reads', () => {
     expect([edges, gaps]).toEqual([['customers -> contacts'], []]);
   });
 
+  test('finds a model whose schema is not known', async () => {
+    expect((await fetch({ compute: false }, ['mailing', 'raw.absent'])).notFound).toEqual(['raw.absent']);
+  });
+
   test('the tags of very many columns take one statement', async () => {
     addTable(
       'shop.raw.wide',

@@ -77,6 +77,20 @@ for (const { name, start, isThere } of SERVERS) {
       expect(object('unrelated_view')).toBeUndefined();
     });
 
+    test('finds a table however the project spells it, and in another schema when it names none', async () => {
+      await server.run('create table "MixedCase" (a int)');
+      const { notFound, snapshot } = await fetch(
+        ['PUBLIC.Customers', 'MixedCase', 'top', 'other_database.public.orders'],
+        { hops: 1 },
+      );
+      expect(snapshot.objects.flatMap(({ explored, name }) => (explored ? name[2] : []))).toEqual([
+        'customers',
+        'MixedCase',
+        'top',
+      ]);
+      expect(notFound).toEqual(['other_database.public.orders']);
+    });
+
     test('one hop stops at the rim, and the next fetch goes on from there', async () => {
       const first = await fetch(['customers'], { hops: 1 });
       expect(first.object('top')).toBeUndefined();
@@ -152,7 +166,7 @@ for (const { name, start, isThere } of SERVERS) {
       const { edges, snapshot, notFound } = await fetch([{ name: odd }, 'orders', 'never_made'], { hops: 1 });
       expect(edges).toContain(`${odd}.a.b -> on_odd`);
       expect(snapshot.queries.map(({ sql }) => sql)).toContain(`select "a.b" from ${quoted}`);
-      expect(notFound.map((table) => table.name)).toEqual(['never_made']);
+      expect(notFound).toEqual(['never_made']);
       expect(snapshot.objects.map((object) => object.name.at(-1))).not.toContain('never_made');
     });
 

@@ -79,6 +79,12 @@ describe('catalog and native lineage', () => {
     expect(snowflake.server.requests.filter(({ url }) => url.pathname.includes('telemetry'))).toEqual([]);
   });
 
+  test('finds a table by a name in lower case, and a model whose schema is not known', async () => {
+    expect((await fetch({ compute: false }, ['raw.customers', 'contacts', 'raw.absent'])).notFound).toEqual([
+      'raw.absent',
+    ]);
+  });
+
   test('goes past five hops, for tables and for columns', async () => {
     const chain = ['CUSTOMERS', ...Array.from({ length: 7 }, (_, index) => `T${index + 1}`)];
     for (const name of chain.slice(1)) addTable(name);

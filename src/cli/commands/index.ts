@@ -5,7 +5,8 @@ import { exportCommand } from './export';
 import { lineage } from './lineage';
 import { lsp } from './lsp';
 import { render } from './render';
+import { sync } from './sync';
 import { trace } from './trace';
 
 /** In the order that help lists them. */
-export const ALL_COMMANDS: readonly Command[] = [lineage, trace, render, check, doctor, exportCommand, lsp];
+export const ALL_COMMANDS: readonly Command[] = [lineage, trace, render, check, doctor, sync, exportCommand, lsp];

@@ -11,6 +11,8 @@ import { showGaps } from './show-gaps';
 import { showLineage, showPipeline } from './show-lineage';
 import { showLog } from './show-log';
 import { showRenderedSql } from './show-rendered-sql';
+import { connectToWarehouse, disconnectWarehouse } from './connect-to-warehouse';
+import { fetchFromWarehouse, syncWithWarehouse } from './fetch-from-warehouse';
 
 export const ALL_COMMANDS: readonly Command[] = [
   showLineage,
@@ -22,6 +24,10 @@ export const ALL_COMMANDS: readonly Command[] = [
   pickTarget,
   showGaps,
   doctor,
+  connectToWarehouse,
+  disconnectWarehouse,
+  fetchFromWarehouse,
+  syncWithWarehouse,
   revealLocation,
   openSample,
   restartServer,

@@ -4,5 +4,15 @@ import { doctorReport } from './doctor-report';
 import { lineageTree } from './lineage-tree';
 import { renderedSql } from './rendered-sql';
 import { statusBar } from './status-bar';
+import { warehouseLens } from './warehouse-lens';
+import { warehouseReports } from './warehouse-report';
 
-export const ALL_VIEWS: readonly RegisterView[] = [statusBar, bufferDialects, lineageTree, renderedSql, doctorReport];
+export const ALL_VIEWS: readonly RegisterView[] = [
+  statusBar,
+  bufferDialects,
+  lineageTree,
+  renderedSql,
+  doctorReport,
+  warehouseLens,
+  warehouseReports,
+];

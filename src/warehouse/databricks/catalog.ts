@@ -2,7 +2,8 @@ import { inParallel } from '../collections';
 import { failedWith, isRecoverable } from '../errors';
 import { addFacts, VIEW_ENTRY, type FoundObject } from '../findings';
 import { asCount, asRow, asRows, asText, asTexts, asTime, defined, type Row } from '../values';
-import { apiPath, ENTITIES, kindOfTable, tableObject } from './objects';
+import type { RestClient } from '../rest-client';
+import { allPages, apiPath, ENTITIES, kindOfTable, tableObject } from './objects';
 import type { DatabricksContext } from './sources';
 
 export const TABLES = '/api/2.1/unity-catalog/tables';
@@ -28,6 +29,19 @@ export async function describeTables(context: DatabricksContext, tables: readonl
     });
     return tables.filter(({ presence }) => presence !== undefined);
   });
+}
+
+export async function searchTables(
+  client: RestClient,
+  catalog: string | undefined,
+  names: ReadonlySet<string>,
+): Promise<string[][]> {
+  const all = catalog
+    ? await allPages(client, '/api/2.1/unity-catalog/table-summaries', 'tables', { catalog_name: catalog })
+    : [];
+  return all
+    .map((table) => (asText(table.full_name) ?? '').split('.'))
+    .filter(([, schema, name = '']) => names.has(name) && schema !== 'information_schema');
 }
 
 /** Asks for the titles of jobs, pipelines, dashboards and queries. One that is hidden keeps its id as its name. */

@@ -5,7 +5,7 @@ import { probe } from '../probe';
 import type { RestClient } from '../rest-client';
 import type { Settings } from '../user-files';
 import { asName, asRow, asText, defined, type Row } from '../values';
-import { describeEntities, describeTables, TABLES } from './catalog';
+import { describeEntities, describeTables, searchTables, TABLES } from './catalog';
 import { EXTERNAL_LINEAGE, readExternalLineage } from './external-lineage';
 import { apiPath, lineageName } from './objects';
 import { databricksProfile } from './profiles';
@@ -32,7 +32,7 @@ export async function connectDatabricks(name: string | undefined, options: Conne
       // Such a name cannot exist in Unity Catalog, and would be read as another one.
       return parts && !parts.some((part) => /[./ ]/.test(part)) ? [parts.map((part) => part.toLowerCase())] : [];
     },
-    reader: (findings, { historyDays }) => {
+    reader: (findings, historyDays) => {
       let warehouse: Promise<string> | undefined;
       const query: DatabricksContext['query'] = async (sql, names) => {
         const parameters = [
@@ -53,6 +53,7 @@ export async function connectDatabricks(name: string | undefined, options: Conne
             context,
             objects.filter(({ kind }) => isRelationKind(kind)),
           ),
+        search: (names) => searchTables(client, database, names),
         explore: (anchors) => explore(context, fallback, anchors),
         finish: async (objects) => {
           await describeEntities(context, objects);

@@ -95,6 +95,15 @@ export function mentionValues(names: readonly string[]): [words: string[], other
   ];
 }
 
+export async function searchRelations(
+  { session, database }: PostgresContext,
+  names: ReadonlySet<string>,
+): Promise<string[][]> {
+  const sql = `select n.nspname, c.relname from pg_class c join pg_namespace n on n.oid = c.relnamespace
+                where c.relname = any ($1::text[]) and ${USER_SCHEMA}`;
+  return (await session.query(sql, [[...names]])).map(({ nspname, relname }) => asTexts([database, nspname, relname]));
+}
+
 export async function describeRelations(context: PostgresContext, objects: readonly FoundObject[]): Promise<void> {
   const relations = objects.filter(({ kind }) => isRelationKind(kind));
   for (const [object, row] of await describe(context, RELATIONS, relations)) {

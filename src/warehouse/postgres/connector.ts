@@ -1,7 +1,7 @@
 import type { ConnectOptions, Connector, Source } from '../connector';
 import { probe } from '../probe';
 import { asText, asTexts, defined } from '../values';
-import { describeRelations, describeRoutines, readDependencies } from './catalog';
+import { describeRelations, describeRoutines, readDependencies, searchRelations } from './catalog';
 import { postgresSettings } from './profiles';
 import { PostgresSession } from './session';
 import { readStatements, testStatements } from './statements';
@@ -42,6 +42,7 @@ export async function connectPostgres(name: string | undefined, options: Connect
             return true;
           });
         },
+        search: (names) => searchRelations(context, names),
         explore: async (anchors) => {
           const objects = anchors.map(({ object }) => object);
           await findings.read(dependencies, objects, () => readDependencies(context, dependencies, objects));

@@ -3,7 +3,7 @@ import { groupBy, inParallel, memoized } from '../collections';
 import { failedWith } from '../errors';
 import { addFacts, type FoundObject } from '../findings';
 import { lastPart, mentionFinder } from '../mentions';
-import { asCount, asFlag, asName, asRow, asText, asTime, defined, type Row } from '../values';
+import { asCount, asFlag, asName, asRow, asText, asTexts, asTime, defined, type Row } from '../values';
 import { kindOfDomain, quoteName, quoteText } from './names';
 import type { SnowflakeContext } from './sources';
 
@@ -31,6 +31,13 @@ export class Catalog {
       await inParallel([...bySchema], ([schema, objects]) => this.describeSchema(schema, objects));
       return listable.filter(({ presence }) => presence !== undefined);
     });
+  }
+
+  async search(database: string | undefined, names: ReadonlySet<string>): Promise<string[][]> {
+    const rows = database ? await this.show(`show terse objects in database ${quoteName([database])}`) : [];
+    return rows
+      .filter((row) => names.has(asText(row.name) ?? '') && row.schema_name !== 'INFORMATION_SCHEMA')
+      .map((row) => asTexts([row.database_name, row.schema_name, row.name]));
   }
 
   /** Finds views by their text: this needs no grant beyond seeing them, and has no lag. */

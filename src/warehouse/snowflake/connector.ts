@@ -40,11 +40,12 @@ export async function connectSnowflake(name: string | undefined, options: Connec
       const parts = asName(table.database ?? database, table.schema ?? schema ?? 'PUBLIC', table.name);
       return parts ? [parts] : [];
     },
-    reader: (findings, { historyDays }) => {
+    reader: (findings, historyDays) => {
       const context = { session, findings, sources, historyDays };
       const [catalog, lineage, history] = [new Catalog(context), new NativeLineage(context), new History(context)];
       return {
         describe: (objects) => catalog.describe(objects.filter(({ kind }) => isRelationKind(kind))),
+        search: (names) => catalog.search(database, names),
         explore: async (anchors) => {
           const named = anchors.map(({ object }) => object).filter((object) => object.name.length === 3);
           await lineage.read(anchors);

@@ -127,6 +127,7 @@ export class DatabricksSimulator {
     if (path.endsWith('/scim/v2/Me')) return { json: { userName: 'ana@example.com' } };
     if (path.endsWith('/current-metastore-assignment')) return { json: { default_catalog_name: 'shop' } };
     if (path.endsWith('/sql/warehouses')) return { json: { warehouses: this.warehouses } };
+    if (path.endsWith('/table-summaries')) return page('tables', [...this.tables.values()], query);
     if (/\/(table|column)-lineage$/.test(path)) return { json: {} };
     if (path.endsWith('/external-lineage')) return page('external_lineage_relationships', this.linksAt(query), query);
     const tagged = /entity-tag-assignments\/(.*)\/tags$/.exec(path)?.[1];
