@@ -110,6 +110,7 @@ function contextualWordIsKeyword(p: Parser): boolean {
     case 'partition':
     case 'option':
     case 'match_condition':
+    case 'resample':
       return next.value === '(' || next.value === 'by';
     case 'lock':
       return next.value === 'in';
@@ -177,5 +178,7 @@ function startsDataStatement(p: Parser): boolean {
 
 /** Whether `name AS (SELECT` begins `distance` tokens ahead. */
 export function startsCte(p: Parser, distance = 0): boolean {
-  return p.peek(distance + 1).value === 'as' && p.peek(distance + 2).value === '(' && startsQuery(p, distance + 3);
+  if (p.peek(distance + 1).value !== 'as' || p.peek(distance + 2).value !== '(') return false;
+  const first = p.peek(distance + 3);
+  return first.kind === 'hole' || DATA_STATEMENTS.has(first.value) || startsQuery(p, distance + 3);
 }

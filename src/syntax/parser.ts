@@ -12,6 +12,9 @@ export const MAX_DEPTH = 500;
 /** Thrown past `MAX_DEPTH`, and caught at the outermost statement. */
 export class TooDeep extends Error {}
 
+/** For how many tokens a hole may be to blame for a fault. */
+const HOLE_REACH = 200;
+
 const NO_TOKEN: Token = { kind: 'end', start: 0, end: 0, text: '', value: '', flags: TERMINATOR, close: -1 };
 
 /** A cursor over tokens. The grammar is in plain functions that take one, by convention as `p`. */
@@ -164,7 +167,21 @@ export class Parser {
     this.lastFailure = this.index;
     if (isKnockOn || (this.token.flags | this.previous.flags) & OPAQUE) return;
     const { start, end } = this.token.kind === 'end' && this.index > 0 ? this.previous : this.token;
-    this.report('syntax', `Expected ${expected}, but found ${describe(this.token)}.`, { start, end });
+    const message = `Expected ${expected}, but found ${describe(this.token)}.`;
+    if (!this.followsHole()) return this.report('syntax', message, { start, end });
+    this.report('unsupported', `${message} Earlier text that is known only at run time may explain it.`, {
+      start,
+      end,
+    });
+  }
+
+  private followsHole(): boolean {
+    for (let index = this.index - 1; index >= 0 && index >= this.index - HOLE_REACH; index--) {
+      const { kind, flags } = this.tokenAt(index);
+      if (flags & TERMINATOR) return false;
+      if (kind === 'hole') return true;
+    }
+    return false;
   }
 
   report(code: 'syntax' | 'unsupported' | 'dynamic', message: string, span: Span): void {

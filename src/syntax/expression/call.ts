@@ -15,6 +15,7 @@ import { parseOrderBy, parseOver } from './window';
 interface CallParts {
   readonly functionName: string;
   readonly values: Argument[];
+  distinct: true | undefined;
   orderBy: readonly OrderItem[] | undefined;
   filter: Expression | undefined;
   modifiers: string | undefined;
@@ -34,15 +35,28 @@ export function parseCall(p: Parser, name: readonly Identifier[], start: number)
   const functionName = name.length === 1 ? p.previous.value : (name.at(-1)?.text.toLowerCase() ?? '');
   if (name.length === 1 && CASTS.has(functionName) && isCast(p, functionName)) return parseCast(p, functionName, start);
   const open = p.next();
-  const parts: CallParts = { functionName, values: [], orderBy: undefined, filter: undefined, modifiers: undefined };
-  const distinct = p.eat('distinct') || undefined;
+  const parts = callParts(functionName, []);
+  parts.distinct = p.eat('distinct') || undefined;
   if (p.at('all') && p.peek().value !== ')' && p.peek().value !== ',') p.next();
-  if (!p.at(')') || distinct) parseArguments(p, open, parts);
+  if (!p.at(')') || parts.distinct) parseArguments(p, open, parts);
   closeBracket(p, open);
   markDatePart(p, functionName, parts.values);
+  return finishCall(p, name, parts, start);
+}
+
+export function callParts(functionName: string, values: Argument[]): CallParts {
+  return { functionName, values, distinct: undefined, orderBy: undefined, filter: undefined, modifiers: undefined };
+}
+
+/** What follows a call's brackets. */
+export function finishCall(p: Parser, name: readonly Identifier[], parts: CallParts, start: number): Expression {
   while (p.atKind('word') && parseCallSuffix(p, parts));
+  if (p.atKind('hole') && p.peek().value === 'over') {
+    p.next();
+    addModifier(p, parts, p.index - 1);
+  }
   const over = parseOver(p);
-  const { values, orderBy, filter, modifiers } = parts;
+  const { values, distinct, orderBy, filter, modifiers } = parts;
   return { kind: 'call', name, arguments: values, distinct, orderBy, filter, over, modifiers, span: p.span(start) };
 }
 

@@ -26,6 +26,7 @@ const NEGATABLE = wordSet('in between like ilike rlike regexp similar glob null'
 const IS_TESTS = wordSet('null true false unknown document normalized nan');
 const NORMAL_FORMS = wordSet('nfc nfd nfkc nfkd');
 const JSON_KINDS = wordSet('value scalar array object');
+const AFTER_STAR = wordSet(', ) from except exclude');
 const ENDS_ITEM = wordSet(', ) from ;');
 
 export function parseExpression(p: Parser): Expression {
@@ -63,6 +64,7 @@ function parseInfix(p: Parser, left: Expression, start: number, precedence: numb
     if (precedence === PRECEDENCE.suffix) return parseSuffix(p, left, start);
     if (value === 'operator' ? p.peek().value !== '(' : endsItem(p)) return undefined;
   }
+  if (left.kind === 'hole' && value === '*' && AFTER_STAR.has(p.peek().value)) return undefined;
   if (precedence === PRECEDENCE.comparison) {
     return value === '!' ? parsePredicate(p, left, start) : parseComparison(p, left, start, spelling(p));
   }
@@ -70,6 +72,7 @@ function parseInfix(p: Parser, left: Expression, start: number, precedence: numb
   do {
     p.next();
     if (value === 'operator') skipGroup(p);
+    if (p.at('*') && AFTER_STAR.has(p.peek().value)) p.fail('an expression');
     operands.push(parseAbove(p, precedence));
   } while (p.token.value === value);
   return operation(p, SPELLINGS.get(value) ?? value, operands, start);

@@ -15,7 +15,7 @@ import { parseSubquery } from '../query/query';
 import { CONTEXTUAL, PRECEDENCE, PRECEDENCE_MASK, RESERVED, SPECIAL_FORM, STATEMENT_WORD } from '../tokens/token';
 import { wordSet } from '../tokens/vocabulary';
 import type { Argument, Expression, Identifier } from '../tree';
-import { parseCall } from './call';
+import { callParts, finishCall, parseCall } from './call';
 import { parseArray, parseBraces } from './constructors';
 import { parseAbove, parseExpression } from './expression';
 import { impliedCall, missing, operation } from './nodes';
@@ -42,9 +42,7 @@ export function parsePrimary(p: Parser): Expression {
     case 'string':
       return parseString(p);
     case 'hole':
-      if (startsDynamicName(p)) return parseNamed(p);
-      p.next();
-      return { kind: 'hole', index: holeIndex(token), span: p.span(token.start) };
+      return startsDynamicName(p) ? parseNamed(p) : parseHole(p);
     case 'parameter':
       return parseParameter(p);
     case 'symbol':
@@ -73,6 +71,25 @@ function beginsSomethingElse(p: Parser): boolean {
   return (p.at('insert') || p.at('merge')) && next.value === 'into' && p.atLineStart();
 }
 
+/** A hole that OVER or the like follows is a call of something unknown. */
+function parseHole(p: Parser): Expression {
+  const token = p.next();
+  const hole = { kind: 'hole', index: holeIndex(token), span: p.span(token.start) } as const;
+  const isCall =
+    p.at('over') ||
+    p.atPair('within', 'group') ||
+    p.atPair('filter', '(') ||
+    (p.peek().value === 'nulls' && !p.at('desc') && !p.at('asc'));
+  return isCall
+    ? finishCall(
+        p,
+        [makeIdentifier(p, token.text, false, hole.span, true)],
+        callParts('', [{ value: hole }]),
+        token.start,
+      )
+    : hole;
+}
+
 function startsDynamicName(p: Parser): boolean {
   return (p.peek().value === '.' || p.peek().value === '(') && p.touches(1);
 }
@@ -90,7 +107,8 @@ function parseNamed(p: Parser): Expression {
     else if (p.atKind('parameter')) return parseDollarPart(p, name, start);
     else return halfTypedName(p, start);
   }
-  if (p.at('(') && !atOuterJoinMark(p)) return parseCall(p, name, start);
+  if (p.at('(') && !atOuterJoinMark(p) && (p.touches() || name.length === 1 || !bracketHoldsQuery(p)))
+    return parseCall(p, name, start);
   return { kind: 'column', name, span: name.length === 1 ? first.span : p.span(start) };
 }
 

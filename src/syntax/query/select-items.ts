@@ -1,5 +1,6 @@
 import { atBareAlias, atClause, atLabel, atStatementEnd, isName, startsCte } from '../boundaries';
 import { parseExpression } from '../expression/expression';
+import { operation } from '../expression/nodes';
 import { parseAliasName, parseNameList, takeIdentifier } from '../names';
 import type { Parser } from '../parser';
 import { CONTEXTUAL, FIRST_ON_LINE, OPAQUE, RESERVED, TERMINATOR } from '../tokens/token';
@@ -47,7 +48,10 @@ export function endsItems(p: Parser): boolean {
 export function parseSelectItem(p: Parser): SelectItem {
   const { start } = p.token;
   let alias = parseLeadingAlias(p);
-  const expression = parseExpression(p);
+  let expression = parseExpression(p);
+  // In `a {{ suffix }} AS b`, the hole is part of the value.
+  if (p.atKind('hole') && p.peek().value === 'as' && !p.atLineStart())
+    expression = operation(p, 'unknown', [expression, parseExpression(p)], start);
   let aliases: Identifier[] | undefined;
   if (p.eat('as')) {
     if (p.at('(')) aliases = parseNameList(p);

@@ -18,6 +18,7 @@ export function parseWith(p: Parser): WithClause {
   for (let before = -1; p.index > before;) {
     before = p.index;
     if (p.atPair('xmlnamespaces', '(')) p.skipThrough(p.peek().close);
+    else if (p.peek().value === 'as' && p.peek(2).value === 'model') skipModelAlias(p);
     else if (atHiddenCtes(p)) ctes.push(parseHiddenCtes(p));
     else if (startsQuery(p) && !startsCte(p)) p.fail("a CTE's name");
     else ctes.push(parseCte(p));
@@ -26,13 +27,18 @@ export function parseWith(p: Parser): WithClause {
   return { recursive, ctes, span: p.span(start) };
 }
 
+/** Snowflake's `WITH m AS MODEL name VERSION v`. */
+function skipModelAlias(p: Parser): void {
+  while (!p.at(',') && !p.at('select') && !p.atTerminator()) p.next();
+}
+
 function continuesCtes(p: Parser): boolean {
   if (p.eat(',')) {
     if (p.peek().value !== 'as') p.eat('recursive');
     return !(p.grammar.trailingCommas === 'anywhere' && startsQuery(p)) && !atHiddenBody(p);
   }
   if (p.token.flags & OPAQUE) return !atHiddenBody(p);
-  if (!isName(p.token) || !startsCte(p)) return false;
+  if (!isName(p.token) || !(startsCte(p) || (p.peek().value === '(' && p.afterGroup(1).value === 'as'))) return false;
   p.fail("',' between CTEs");
   return true;
 }

@@ -1,4 +1,4 @@
-import { atBareAlias, atClause, startsCte } from '../boundaries';
+import { atBareAlias, atClause, isName, startsCte } from '../boundaries';
 import { parseExpression } from '../expression/expression';
 import { operation } from '../expression/nodes';
 import { bracketed, commaList } from '../lists';
@@ -42,18 +42,25 @@ export function continueJoins(p: Parser, left: Relation, start: number): Relatio
       joins.push(makeJoin(p, 'comma', lateral, parseRelation(p), comma.start));
     } else if (p.atPair('lateral', 'view')) joins.push(parseLateralView(p));
     else if (atJoin(p)) joins.push(parseJoin(p));
-    else if (p.token.flags & OPAQUE) takeClauseHole(p);
-    else if (p.previous.flags & OPAQUE && p.at('on') && p.peek().value !== 'conflict') {
-      // The hole was a join without its condition.
-      const span = p.emptySpan();
-      joins.push(parseJoinCondition(p, makeJoin(p, 'inner', false, { kind: 'missing', span }, span.start)));
-    } else if (atPivot(p) && joins.length > 0) {
+    else if (p.token.flags & OPAQUE) joins.push(...parseHiddenJoin(p));
+    else if (atPivot(p)) {
       first = parseRelationSuffixes(p, joined(), start);
       joins = [];
     } else break;
   }
   p.depth = depth;
   return joined();
+}
+
+/** A hole among the joins. One that a condition follows is a join of something unknown. */
+function parseHiddenJoin(p: Parser): Join[] {
+  const { token } = p;
+  const aliasLength = isName(p.peek()) ? 1 : p.peek().value === 'as' ? 2 : 0;
+  const isJoin =
+    token.kind === 'hole' && p.peek(aliasLength + 1).value === 'on' && p.peek(aliasLength + 2).value !== 'conflict';
+  if (isJoin) return [parseJoinCondition(p, makeJoin(p, 'inner', false, parseRelation(p), token.start))];
+  takeClauseHole(p);
+  return [];
 }
 
 function makeJoin(

@@ -40,6 +40,7 @@ function skipRowChoice(p: Parser): boolean {
     case 'at':
     case 'before':
     case 'changes':
+    case 'resample':
     case 'partition':
     case 'end':
       return next.value === '(' && (!p.at('end') || p.peek(3).value === '=>') && p.eat(p.token.value) && skipGroup(p);

@@ -4,6 +4,7 @@ import { columnOf, impliedCall, missing } from '../expression/nodes';
 import { bracketed, bracketList, closeBracket, commaList, skipGroup } from '../lists';
 import { atTableName, holeIndex, parseIdentifier, parseQualifiedName, splitName, takeIdentifier } from '../names';
 import type { Parser } from '../parser';
+import { takeClauseHole } from '../query/clauses';
 import { draftSelect, selectAllFrom } from '../query/nodes';
 import { parseBracketedQuery, parseValues } from '../query/query';
 import { parseWrite } from '../query/with';
@@ -49,6 +50,9 @@ export function parseRelationSuffixes(p: Parser, input: Relation, start: number)
 }
 
 function parseSource(p: Parser, start: number): Relation {
+  // A hole before a dotted name or a call cannot be the relation itself.
+  if (p.atKind('hole') && isName(p.peek()) && (p.peek(2).value === '.' || p.peek().value === 'unnest'))
+    takeClauseHole(p);
   const lateral = p.eat('lateral');
   const { token } = p;
   const next = p.peek();

@@ -23,6 +23,14 @@ import { atRoutine, parseRoutine } from './routine';
 const NOT_COLUMNS =
   wordSet(`constraint primary foreign unique check index key partition partitions row search clustering
   period system all fulltext spatial feature default aggregation projection join storage contact tag branch identifier`);
+const BEFORE_OTHER_TABLE: ReadonlyMap<string, string> = new Map([
+  ['append', 'from'],
+  ['exchange', 'table'],
+  ['attach', 'partition'],
+  ['switch', 'to'],
+]);
+const VERBS = wordSet(`add drop alter modify change rename set unset algorithm lock owner enable disable validate engine
+  auto_increment comment convert order`);
 const NOT_NEW_TYPES = wordSet(`set unset drop add comment first after encode sync restart reset options not null masking
   projection visible invisible`);
 
@@ -64,12 +72,7 @@ function parseActions(p: Parser, elements: TableElements, hasColumns: boolean): 
     if (isFirst && p.atPair('partition', '(')) p.skipThrough(p.peek().close);
     if (p.atPair('with', 'check') || p.atPair('with', 'nocheck')) p.skipThrough(p.index + 1);
     // A list may give its verb once: `DROP COLUMN a, b`.
-    const hasVerb =
-      isFirst ||
-      (/^(?:add|drop|alter|modify|change|rename|set|unset|algorithm|lock|owner|enable|disable|validate|engine|auto_increment|comment|convert|order)$/.test(
-        p.token.value,
-      ) &&
-        p.peek().value !== ',');
+    const hasVerb = isFirst || (VERBS.has(p.token.value) && p.peek().value !== ',');
     if (hasVerb) verb = p.next().value;
     // After `DROP CONSTRAINT a` or `DROP PARTITION (…)`, the rest of the list holds no columns either.
     if (hasVerb && verb === 'drop' && (atNonColumn(p) || p.peek(2).value === 'partition')) verb = '';
@@ -202,8 +205,8 @@ function parseColumnChange(p: Parser, verb: string): AlterAction[] {
 
 /** APPEND FROM, EXCHANGE PARTITION, ATTACH PARTITION and SWITCH TO. */
 function parseRowMovement(p: Parser, verb: string, start: number): AlterAction[] {
-  const marker = { append: 'from', exchange: 'table', attach: 'partition', switch: 'to' }[verb];
-  if (typeof marker !== 'string') return [];
+  const marker = BEFORE_OTHER_TABLE.get(verb);
+  if (marker === undefined) return [];
   while (!p.at(marker) && !atStatementEnd(p)) p.skip();
   if (!p.expect(marker)) return [];
   return [{ kind: verb === 'switch' ? 'rows-to' : 'rows-from', table: parseQualifiedName(p), span: p.span(start) }];

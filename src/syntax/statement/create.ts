@@ -38,6 +38,7 @@ export function parseQualifiers(p: Parser): Set<string> {
   for (;;) {
     if (QUALIFIERS.has(p.token.value) && (!p.at('event') || p.peek().value === 'table')) words.add(p.next().value);
     else if (p.eatAll('sql', 'security', '=') || p.eatAll('sql', 'security') || p.eatAll('algorithm', '=')) p.next();
+    else if (p.token.flags & OPAQUE && (OBJECTS.has(p.peek().value) || QUALIFIERS.has(p.peek().value))) p.next();
     else if (p.eatAll('definer', '=')) skipUser(p);
     else return words;
   }

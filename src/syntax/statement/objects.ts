@@ -1,4 +1,4 @@
-import { isName } from '../boundaries';
+import { isName, startsCte } from '../boundaries';
 import { commaList, skipToStatementEnd } from '../lists';
 import { parseQualifiedName, splitName } from '../names';
 import type { Parser } from '../parser';
@@ -8,6 +8,7 @@ import type { Statement } from '../tree';
 import { parseObjectKind, parseQualifiers } from './create';
 import { parseOtherObject, skipOther } from './other';
 
+const DROP_OPTIONS = wordSet('restrict purge constraints force with drop');
 const SESSION_SETTINGS = wordSet('role warehouse secondary');
 
 export function parseDrop(p: Parser): Statement {
@@ -18,7 +19,7 @@ export function parseDrop(p: Parser): Statement {
   const ifExists = p.eatAll('if', 'exists');
   const names = commaList(p, parseQualifiedName);
   const cascade = p.eat('cascade');
-  skipToStatementEnd(p);
+  if (DROP_OPTIONS.has(p.token.value) && !startsCte(p, 1)) skipToStatementEnd(p);
   return { kind: 'drop', object, names, ifExists, cascade, span: p.span(start) };
 }
 

@@ -20,7 +20,7 @@ import { parseAnonymousProcedure } from './routine';
 import { atAssignment, parseDeclare, parseLet, parseSet } from './variables';
 
 /** After a hole, these show that it was the start of this query, not a statement of its own. */
-const CONTINUES_QUERY = wordSet(', from union intersect except minus order limit');
+const CONTINUES_QUERY = wordSet(', from union intersect except minus order limit |>');
 
 export function parseStatement(p: Parser): Statement {
   const depth = p.descend();

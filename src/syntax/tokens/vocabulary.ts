@@ -29,7 +29,7 @@ const GROUPS: readonly (readonly [number, Iterable<string>])[] = [
       minus limit offset fetch qualify window connect start cluster distribute sort pivot unpivot match_recognize
       match_condition sample tablesample at before changes version timestamp use force ignore partition set values
       returning option end loop do lock like ilike insert update delete merge drop alter grant output until exclude
-      watermark`),
+      watermark resample`),
   ],
   [
     STATEMENT_WORD,
