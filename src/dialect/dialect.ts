@@ -34,6 +34,8 @@ export interface Semantics {
   readonly skipsIdentityColumns: boolean;
   /** Whether a grouped query may select a column that is neither grouped nor aggregated. */
   readonly looseGrouping: boolean;
+  /** Whether SELECT DISTINCT may be ordered by a column that it does not select. */
+  readonly looseDistinctOrder: boolean;
   /** Whether a table's alias may stand for its whole row, as in `to_json(t)`. */
   readonly wholeRowReferences: boolean;
   /** Whether `a.b` may be field `b` of column `a`. */

@@ -16,7 +16,7 @@ const caseless = (quote: Dialect['identifiers']['quote']): Dialect['identifiers'
 const lakehouse: Traits = { identifiers: caseless('`'), defaultSchema: 'default', bareUse: 'schema' };
 
 export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
-  ansi: define('ansi', 'Generic SQL', { identifiers: caseless('"'), bareUse: 'schema' }),
+  ansi: define('ansi', 'Generic SQL', { identifiers: caseless('"'), bareUse: 'database' }),
   snowflake: define('snowflake', 'Snowflake', {
     identifiers: { quote: '"', bare: 'upper', quoted: 'keep' },
     defaultSchema: 'public',

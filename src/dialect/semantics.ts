@@ -9,6 +9,7 @@ const standard: Semantics = {
   shortInserts: false,
   skipsIdentityColumns: false,
   looseGrouping: false,
+  looseDistinctOrder: false,
   wholeRowReferences: false,
   dottedFields: false,
   impliedUnnest: false,
@@ -94,6 +95,7 @@ export const SEMANTICS: Readonly<Record<DialectName, Semantics>> = {
   },
   duckdb: {
     ...standard,
+    looseDistinctOrder: true,
     pivotAlwaysJoinsAlias: true,
     lateralAliases: 'columns-win',
     aliasesInWhere: true,

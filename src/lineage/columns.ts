@@ -84,7 +84,8 @@ function linkThroughWildcards(column: Column, name: Name, unlinked: Column[]): v
     column.incomplete ||= wildcard.incomplete;
     for (const edge of wildcard.sources) {
       if (edge.role !== 'identity') {
-        column.sources.push(edge.column.wildcard ? edge : fieldOf(edge, name));
+        const isField = edge.role === 'transformation' && !edge.column.wildcard;
+        column.sources.push(isField ? fieldOf(edge, name) : edge);
       } else if (!seen.has(edge.column.scope)) {
         seen.add(edge.column.scope);
         const upstream = findOrDiscover(edge.column.scope, name, unlinked);

@@ -18,6 +18,13 @@ const AGGREGATES = words(`
   regr_slope regr_sxx regr_sxy regr_syy skew skewness st_union_agg std stddev stddev_pop stddev_samp stdev stdevp
   string_agg sum try_avg try_sum var var_pop var_samp variance variance_pop variance_samp varp xmlagg`);
 
+/** Common functions that are certainly not aggregates. Of a name in neither list, nothing is assumed. */
+const SCALARS = words(`
+  abs ceil ceiling coalesce concat concat_ws date date_add date_diff date_part date_trunc dateadd datediff div0 exp
+  extract floor greatest if iff ifnull iif initcap isnull least left length ln lower lpad ltrim md5 mod month nullif nvl
+  power regexp_replace replace right round rpad rtrim safe_divide sign split_part sqrt substr substring to_char to_date
+  to_timestamp trim trunc upper year`);
+
 /** Functions whose first argument is a test. */
 const TESTS_FIRST = words('if iff iif nvl2 count_if countif');
 
@@ -31,6 +38,10 @@ export function functionName(call: tree.Call): string {
 /** A function that is not listed still shows itself by syntax that only an aggregate takes. */
 export function isAggregate(call: tree.Call): boolean {
   return AGGREGATES.has(functionName(call)) || call.filter !== undefined || (!call.over && call.distinct === true);
+}
+
+export function isScalar(call: tree.Call): boolean {
+  return call.name.length === 1 && SCALARS.has(functionName(call));
 }
 
 export function countsRows(name: string): boolean {

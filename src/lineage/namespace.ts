@@ -29,6 +29,9 @@ export class Namespace {
     if (parts.length <= 1) return { database: this.database, schema: this.schema, name };
     const written = parts.at(-2);
     const schema = written?.text ? bare(written) : undefined;
+    // Lenient SQL may come from a database with two levels, where `USE db` then `db.t` is just `t`.
+    const isCurrent = parts.length === 2 && !this.schema && !this.implicitSchema && schema?.key === this.database?.key;
+    if (isCurrent) return { database: this.database, schema: undefined, name };
     return { database: parts.length === 2 ? this.database : joined(parts.slice(0, -2)), schema, name };
   }
 

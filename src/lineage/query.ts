@@ -3,7 +3,7 @@ import { renameColumns } from './columns';
 import { newFrame, type Context, type CteNames } from './context';
 import { traceDataChange } from './data-change';
 import { traceValue } from './expression';
-import { addColumn, addNamedColumn, newGapScope, newScope } from './nodes';
+import { addColumn, addNamedColumn, addWildcard, newGapScope, newScope } from './nodes';
 import { traceOrdering, traceSelect } from './select';
 import { builtInName } from './session';
 import { traceSetOperation } from './set-operation';
@@ -68,9 +68,12 @@ function traceValues(context: Context, values: tree.Values): Scope {
   const frame = newFrame(context, scope);
   for (const row of values.rows) {
     row.forEach((expression, position) => {
+      const isList = expression.kind === 'star' || expression.kind === 'hole';
       const column =
         scope.columns[position] ??
-        addColumn(scope, builtInName(session, `${prefix}${number + position}`), expression.span, expression);
+        (isList
+          ? addWildcard(scope, expression.span, expression)
+          : addColumn(scope, builtInName(session, `${prefix}${number + position}`), expression.span, expression));
       traceValue(frame, column, expression);
     });
   }

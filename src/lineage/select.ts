@@ -3,6 +3,7 @@ import { addColumnReference, addFault, newFrame, type Context, type Frame } from
 import { newSink, traceRowClause, traceWindow } from './expression';
 import { traceFrom } from './from';
 import { traceGrouping } from './grouping';
+import { checkGrouped } from './ungrouped';
 import { addCommaJoinKeys } from './joins';
 import { newEdge, newScope } from './nodes';
 import { settleEarlyAliases } from './resolve';
@@ -40,6 +41,7 @@ export function traceSelect(context: Context, select: tree.Select): Scope {
   for (const key of select.distributeBy ?? []) traceOutputKey(frame, key, 'sort');
   traceOrdering(frame, select);
   settleEarlyAliases(frame);
+  checkGrouped(frame, select);
   return scope;
 }
 

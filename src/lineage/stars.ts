@@ -46,6 +46,7 @@ function unmodifiedSlots(frame: Frame, { qualifier }: tree.StarExpression, item:
     addQualifierReference(frame, last, item.input);
     return slotsOfItem(item);
   }
+  if (frame.context.tracer.session.variables.has(last.key)) return [{ name: undefined, bindings: [], wildcard: true }];
   const piped = frame.items
     .filter(({ input }) => input.node?.kind === 'previous')
     .flatMap(slotsOfItem)
