@@ -2,7 +2,7 @@ import { isList, toText, type Call, type Keywords, type Value } from '../../jinj
 import { builtRelation, columnsIn, liveQuery } from '../context/adapter';
 import type { NodeContext } from '../context/node-context';
 import { partText, Relation } from '../context/relation';
-import { defaultName } from '../nodes/identity';
+import { defaultName } from '../nodes/naming';
 
 export interface RuntimeMacro {
   readonly parameters: readonly string[];
@@ -13,7 +13,7 @@ function naming(part: 'database' | 'schema' | 'alias'): RuntimeMacro {
   return {
     parameters: [`custom_${part}_name`, 'node'],
     run: (context, [custom]) => {
-      context.askedAboutNode = true;
+      if (part === 'alias') context.askedAboutNode = true;
       return defaultName(context.host, context.root, part, partText(custom), context.entry) ?? null;
     },
   };

@@ -6,7 +6,7 @@ import type { DbtHost } from '../host';
 import { nodeIdentity } from '../nodes/identity';
 import { adapterOf, type Adapter } from '../project/adapters';
 import { profileOf } from '../project/target';
-import type { JsonObject, NodeEntry, NodeReference, Target } from '../types';
+import type { JsonObject, NodeEntry, NodeKind, NodeReference, Target } from '../types';
 import { contextGlobal } from './globals';
 import { missingPackage, packageNamespace, userMacro } from './macros';
 import type { Relation } from './relation';
@@ -17,6 +17,11 @@ import type { Relation } from './relation';
  * which some templates skip their queries and so leave out columns.
  */
 type Mode = 'parse' | 'full' | 'compile' | 'first' | 'incremental';
+
+/** Stands in for a node in a render whose result many nodes may share. */
+export function anyNode(kind: NodeKind, packageName: string): NodeEntry {
+  return { id: '', kind, name: '', package: packageName, file: '', packagePath: '', language: 'sql', fqn: [] };
+}
 
 /** What the templates of one node can see during one render, and what they were seen to do. */
 export class NodeContext {

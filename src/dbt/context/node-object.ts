@@ -56,6 +56,8 @@ const FIELDS = new Map<string, (node: NodeObject) => unknown>(
 export class NodeObject extends HostObject {
   readonly typeName = 'node';
   override readonly isMapping = true;
+  /** A field was read that tells this node from others of its kind and package. */
+  identified = false;
   private values: Map<string, Value> | undefined;
 
   constructor(
@@ -101,6 +103,7 @@ export class NodeObject extends HostObject {
   }
 
   private field(name: string): Value | undefined {
+    this.identified ||= name !== 'resource_type' && name !== 'package_name';
     const known = this.values?.get(name);
     if (known !== undefined) return known;
     const value = FIELDS.get(name)?.(this);

@@ -1,15 +1,12 @@
-import { callMacro, NO_KEYWORDS, toText, unknownIn } from '../../jinja';
 import { evaluateJson, evaluateName, propertyEvaluator } from '../context/evaluate';
-import { macroHomes, macroAt, dispatchTarget } from '../context/macro-index';
-import { NodeContext } from '../context/node-context';
-import { NodeObject } from '../context/node-object';
 import { dataQuery, objectQuery, type DbtHost } from '../host';
 import { asFlag, asObject, asText } from '../json';
 import { adapterOf } from '../project/adapters';
-import { projectFile, projectName } from '../project/packages';
+import { projectFile } from '../project/packages';
 import { profileOf } from '../project/target';
 import type { JsonObject, NodeEntry, NodeIdentity, RelationName } from '../types';
 import { nodeConfig } from './config';
+import { generateName, type NamedPart } from './naming';
 import { nodeProperties } from './properties';
 import { nodeEntry, nodeRecord, nodesOfKind } from './table';
 
@@ -106,54 +103,3 @@ function sourceRelation(host: DbtHost, root: string, entry: NodeEntry): Relation
     withQuoting(adapterQuoting(host, root), asObject(evaluateJson(quoting, evaluator))),
   );
 }
-
-type NamedPart = 'database' | 'schema' | 'alias';
-
-/** Runs the project's `generate_*_name` macro if it has one. When that gives no answer, dbt's own rule stands in. */
-function generateName(
-  host: DbtHost,
-  root: string,
-  entry: NodeEntry,
-  config: JsonObject,
-  part: NamedPart,
-): string | undefined {
-  const custom = asText(config[part]);
-  const home = namingMacro(host, root, `${part}.${entry.package}`);
-  const macro = home && macroAt(host, root, home);
-  if (macro) {
-    const { options } = new NodeContext(host, root, entry, 'parse');
-    const { value, problems } = callMacro(
-      macro,
-      [custom ?? null, new NodeObject(host, root, entry, config)],
-      NO_KEYWORDS,
-      options,
-    );
-    if (problems.length === 0 && !unknownIn(value)) return value === null ? undefined : asText(toText(value).trim());
-  }
-  return defaultName(host, root, part, custom, entry);
-}
-
-export function defaultName(
-  host: DbtHost,
-  root: string,
-  part: NamedPart,
-  custom: string | undefined,
-  { name, version }: Pick<NodeEntry, 'name' | 'version'>,
-): string | undefined {
-  const { database, schema } = profileOf(host, root).target;
-  const trimmed = asText(custom?.trim());
-  if (part === 'schema') return trimmed ? `${schema}_${trimmed}` : schema;
-  if (part === 'database') return trimmed ?? database;
-  return trimmed ?? (version ? `${name}_v${version.replaceAll('.', '_')}` : name);
-}
-
-const namingMacro = dataQuery('namingMacro', (host, root, key) => {
-  const [part, packageName] = key.split('.');
-  const name = `generate_${part}_name`;
-  const homes = macroHomes(host, root, name);
-  const found = [packageName, projectName(host, root)].flatMap(
-    (owner) => homes.find((home) => home.package === owner) ?? [],
-  );
-  const dispatched = dispatchTarget(host, root, `dbt.${name}`);
-  return found[0] ?? (dispatched?.package === 'dbt' ? undefined : dispatched);
-});

@@ -1,6 +1,6 @@
 import { parseTemplate, render, type Block, type Template } from '../../jinja';
 import { CONFIG_CALL, configuringMacros } from '../context/macro-index';
-import { NodeContext } from '../context/node-context';
+import { anyNode, NodeContext } from '../context/node-context';
 import { dataQuery, splitKey, type DbtHost } from '../host';
 import { pythonCalls } from '../render/python';
 import type { JsonObject, NodeEntry } from '../types';
@@ -53,20 +53,10 @@ function firstTag(text: string): number {
 /** Most models open with a `config()` that many others share. It gives `undefined` when the node itself matters. */
 const openingConfig = dataQuery('openingConfig', (host, root, key) => {
   const [packageName, call] = splitKey(key);
-  const anyNode: NodeEntry = {
-    id: '',
-    kind: 'model',
-    name: '',
-    package: packageName,
-    file: '',
-    packagePath: '',
-    language: 'sql',
-    fqn: [],
-  };
   const template = parseTemplate(call);
   // The braces of a nested dict look like the end of the tag.
   if (template.problems.length > 0) return undefined;
-  const context = runParsePass(host, root, anyNode, template);
+  const context = runParsePass(host, root, anyNode('model', packageName), template);
   return context.askedAboutNode ? undefined : context.configCalls;
 });
 

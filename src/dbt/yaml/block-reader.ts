@@ -12,6 +12,7 @@ const MORE_PLAIN = /\r?\n(?: *\r?\n)*( *)[^\s#:](?:[^\r\n:#]+|:(?=\S)|(?<=\S)#)*
 const QUOTED = /"[^"\\]*(?:\\["\\nt][^"\\]*)*"|'[^']*(?:''[^']*)*'/y;
 const BLOCK_HEADER = /([|>])(-?) *\r?\n(?=(?: *\r?\n)*( +)[^\s])/y;
 const FLOW_ITEM = / *(?:(\w[\w. -]*?)|'([^'\r\n]*)'|"([^"\\\r\n]*)") *(?=[,\]]),?/y;
+const EMPTY_MAPPING = /\{ *\}/y;
 const BLOCK_BODIES = new Map<number, RegExp>();
 
 /** `undefined` when the text is not of the plain kind. */
@@ -77,6 +78,11 @@ class BlockReader {
   private readValue(): boolean {
     const first = this.text[this.position];
     if (first === '|' || first === '>') return this.readBlockScalar();
+    if (first === '{' && this.match(EMPTY_MAPPING)) {
+      this.builder.open(true);
+      this.builder.close();
+      return this.match(LINE_END) !== null;
+    }
     const read =
       first === '[' ? this.readFlowList() : first === '"' || first === "'" ? this.readQuoted() : this.readPlain();
     return read && this.match(LINE_END) !== null;
