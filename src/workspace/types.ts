@@ -122,7 +122,7 @@ export interface FileFault {
   readonly name?: string;
   /** The assets in which the name was sought, or whose columns were counted. */
   readonly assets: readonly AssetId[];
-  /** It rests on a guess at which table was meant, or at when a script runs. Alone, it is no reason for an error. */
+  /** It rests on a guess at a table, a branch or the order of scripts. Alone, it is no reason for an error. */
   readonly guessed?: boolean;
 }
 

@@ -146,6 +146,25 @@ test('plain SQL reads a model by its name in production, which is a guess withou
   expect(workspace.productionName('model.shop.mart')).toEqual({ database: 'd', schema: 'reporting', name: 'mart' });
 });
 
+test("a source's schema, or one unlike a real profile's, is not guessed to hold a model", () => {
+  const { workspace } = fixture(
+    `${SOURCE.replaceAll('raw', 'app')}\n--- models/mart.sql\nselect 1 as id\n--- q.sql\nselect 1 from app.mart, sales.mart`,
+  );
+  expect(upstreamOf(workspace, 'q.sql')).toEqual(['app.mart', 'mart']);
+  workspace.configure({ profiles: 'shop: {target: dev, outputs: {dev: {type: postgres, schema: analytics}}}' });
+  expect(upstreamOf(workspace, 'q.sql')).toEqual(['app.mart', 'sales.mart']);
+});
+
+test('a branch that cannot be decided leaves the columns open', () => {
+  const { workspace } = fixture(`
+--- models/a.sql
+select {% if run_query('select 1').rows %} 1 as x {% else %} 2 as y {% endif %}
+--- models/b.sql
+select x, y from {{ ref('a') }}`);
+  expect(faultsOf(workspace)).toEqual([]);
+  expect(assetOf(workspace, 'a').open).toBeDefined();
+});
+
 test('a hard-coded name in a model is not taken for a model of that name', () => {
   const { workspace } = fixture(`--- dbt_project.yml\nname: shop\n--- models/orders.sql\nselect id from app.orders`);
   expect(upstreamOf(workspace, 'model.shop.orders')).toEqual(['app.orders']);

@@ -25,15 +25,19 @@ export function refold(schema: Schema, from: Dialect, to: Dialect): Schema {
   return { ...listedSchema(to, schema.columns, schema.open), primaryKey };
 }
 
+/** Fit to outlive its script. A name that holds a hole means nothing elsewhere, so it leaves the list open instead. */
 export function copySchema({ columns, open, primaryKey }: Schema): Schema {
+  const known = columns.filter(({ name }) => !name.includes(HOLE_OPEN));
   return {
-    columns: columns.map(({ name, key, type, anyCase }) => ({
+    columns: known.map(({ name, key, type, anyCase }) => ({
       name: intern(name),
       key: intern(key),
       type: internOptional(type),
       anyCase,
     })),
-    open: internOptional(open),
+    open:
+      internOptional(open) ??
+      (known.length < columns.length ? 'some of its names are known only at run time' : undefined),
     primaryKey: primaryKey?.map(intern),
   };
 }

@@ -1,4 +1,4 @@
-import { nodeIdentity } from '../../dbt';
+import { listNodes, nodeIdentity } from '../../dbt';
 import type { Dialect } from '../../dialect/dialect';
 import type { AssetId, RelationAddress } from '../../model/asset';
 import type { TableName } from '../../model/schema';
@@ -6,7 +6,7 @@ import { configSection } from '../config/queries';
 import { productionTarget } from '../dbt/host';
 import { intern } from '../intern';
 import { nearness } from '../paths';
-import type { State } from '../state';
+import { dataQuery, type State } from '../state';
 import { findInWarehouse } from '../warehouse/relations';
 import { addressOf } from './convert';
 import { applyRules, BY_NAME, lower, matchNames, NO_MATCH, relationId, type Home, type Space } from './match';
@@ -41,6 +41,8 @@ type Seeker = Pick<Reader, 'path' | 'realm' | 'kind' | 'home'>;
 
 /** Schemas of data as it arrives, which a dbt model is not. */
 const RAW_SCHEMA = /(?:^|_)(?:raw|src|source|sources|landing|bronze|ingest|import|legacy)(?:_|$)/;
+
+const DEVELOPMENT_SCHEMA = /(?:^|_)(?:dbt|dev|development|sandbox|scratch|ci|pr|test)(?:_|\d|$)/;
 
 /** The asset that a name means: what code creates, else what a warehouse holds, else what code only writes or reads. */
 export function resolveTable(state: State, reader: Reader, name: TableName, space: Space = 'table'): Resolution {
@@ -170,11 +172,32 @@ function scoreOf(state: State, seeker: Seeker, address: RelationAddress, definit
   if (direct > NO_MATCH) return direct;
   const production = productionAddress(state, definition.address, node);
   if (production) return matchNames(address, production, seeker.home);
-  if (!node || node.source || seeker.kind !== 'code' || !isPlainSchema(address.schema)) return NO_MATCH;
-  const custom = lower(node.customSchema);
-  const schema = lower(address.schema);
-  return node.standIn || custom === '' || schema === custom || schema.endsWith(`_${custom}`) ? BY_NAME : NO_MATCH;
+  return node &&
+    seeker.kind === 'code' &&
+    mayBeBuiltIn(state, node, lower(definition.address.schema), lower(address.schema))
+    ? BY_NAME
+    : NO_MATCH;
 }
+
+/** Whether a model that is built in one schema here could be in another in production. */
+function mayBeBuiltIn(state: State, node: NodeDefinition, here: string, there: string): boolean {
+  if (node.source || !isPlainSchema(there)) return false;
+  const custom = lower(node.customSchema);
+  if (here === there || (custom !== '' && (there === custom || there.endsWith(`_${custom}`)))) return true;
+  return (
+    (node.standIn || (custom === '' && DEVELOPMENT_SCHEMA.test(here))) &&
+    !sourceSchemas(state, node.root).includes(there)
+  );
+}
+
+const sourceSchemas = dataQuery((state, root): readonly string[] => {
+  const sources = listNodes(state.dbt, root).filter(({ kind }) => kind === 'source');
+  const names = sources.flatMap(({ id, sourceName }) => [
+    sourceName,
+    nodeIdentity(state.dbt, root, id).relation?.schema?.text,
+  ]);
+  return [...new Set(names.map(lower))];
+});
 
 /** With no DDL, `s.t` and `db.s.t` are still one table, which goes by the fuller name unless that is in doubt. */
 function fullestWriter(reader: Reader, address: RelationAddress, all: readonly Definition[]): Definition | undefined {

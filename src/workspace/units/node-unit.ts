@@ -147,7 +147,9 @@ function analyseVariant(work: NodeWork, tables: Tables, { kind, fragment }: Vari
     }
   }
   if (kind === 'full') work.schema = resultSchema(work, lineage);
-  work.faults.push(...faults);
+  // A test's arguments name columns, but its macro decides whether a missing one is an error.
+  const doubtful = kind === 'uses' || isUndecided(rendering);
+  work.faults.push(...faults.map((fault) => (doubtful ? { ...fault, guessed: true } : fault)));
   // The rendering already has a problem, with a remedy, for each hole.
   const isHole = ({ code, span }: Problem): boolean =>
     code === 'dynamic' && textOf(fragment.sql, span).includes(HOLE_OPEN);
@@ -175,7 +177,15 @@ function resultSchema({ rendering, reader }: NodeWork, lineage: ScriptLineage): 
   const schema = { ...own, columns: [...own.columns, ...listedSchema(reader.dialect, rendering.addedColumns).columns] };
   const broken =
     lineage.problems.some(({ code }) => code !== 'dynamic') || rendering.problems.some(({ code }) => code === 'jinja');
-  return broken ? opened(schema, BROKEN) : schema;
+  if (broken) return opened(schema, BROKEN);
+  return isUndecided(rendering) ? opened(schema, 'its template takes a branch that is known only at run time') : schema;
+}
+
+/** A branch was guessed, so dbt may produce other SQL. A hole alone leaves the rest of the query certain. */
+function isUndecided({ problems, variants }: Rendering): boolean {
+  const isHole = ({ start, end }: Span): boolean =>
+    variants.some(({ fragment }) => fragment.holes.some(({ source }) => source.start === start && source.end === end));
+  return problems.some(({ code, span }) => code === 'dynamic' && !isHole(span));
 }
 
 function opened(schema: Schema | undefined, reason: string): Schema {
