@@ -155,7 +155,7 @@ export function atStatementEnd(p: Parser): boolean {
   }
   if (token.value === 'end' && p.previous.value === 'row') return false;
   if (token.value === 'bulk') return next.value === 'insert';
-  if (/^(?:alter|drop|merge)$/.test(token.value) && SUBORDINATE_OBJECTS.has(next.value)) return false;
+  if (['alter', 'drop', 'merge'].includes(token.value) && SUBORDINATE_OBJECTS.has(next.value)) return false;
   if (token.value === 'if') return next.value !== 'exists' || p.peek(2).value === '(';
   if (token.value === 'set') return next.value !== '(' && next.value !== 'null' && next.value !== 'default';
   return token.value !== 'rollback' || p.atLineStart();

@@ -1,6 +1,6 @@
 import { atClause, atStatementEnd, startsCte } from './boundaries';
 import type { Parser } from './parser';
-import { DOUBTFUL, OPAQUE, RESERVED, TERMINATOR, type Token } from './tokens/token';
+import { DOUBTFUL, OPAQUE, RESERVED, TERMINATOR, UNCLOSED, type Token } from './tokens/token';
 
 type Rule<T> = (p: Parser) => T;
 
@@ -48,7 +48,7 @@ export function itemsUntilClose<T>(p: Parser, open: Token, item: Rule<T>): T[] {
 /** Moves to the next item of a bracketed list, if there is one. A hole needs no comma beside it. */
 export function continuesList(p: Parser, open: Token): boolean {
   const closer = closerOf(open);
-  if (p.at(closer)) return false;
+  if (p.at(closer) || lostItsCloser(p, open)) return false;
   if (p.eat(',')) return !(p.at(closer) && (closer !== ')' || p.grammar.trailingCommas === 'anywhere'));
   if ((p.token.flags | p.previous.flags) & OPAQUE && !(p.token.flags & (RESERVED | TERMINATOR))) return true;
   p.fail(`',' or '${closer}'`);
@@ -58,7 +58,7 @@ export function continuesList(p: Parser, open: Token): boolean {
 
 export function closeBracket(p: Parser, open: Token): void {
   const closer = closerOf(open);
-  if (p.eat(closer) || p.expect(closer)) return;
+  if (lostItsCloser(p, open) || p.expect(closer)) return;
   while (!atBracketEnd(p, open) && !(p.at(',') && !isTrusted(open))) p.skip();
   p.eat(closer);
 }
@@ -70,6 +70,11 @@ function atBracketEnd(p: Parser, open: Token): boolean {
   return (
     p.at(')') || p.at(closerOf(open)) || p.at('as') || p.at('join') || atClause(p) || atStatementEnd(p) || startsCte(p)
   );
+}
+
+/** An unclosed quote took the rest of the line, and the closing bracket with it. */
+function lostItsCloser(p: Parser, open: Token): boolean {
+  return (p.previous.flags & UNCLOSED) !== 0 && !isTrusted(open) && !p.at(closerOf(open));
 }
 
 export function isTrusted(open: Token): boolean {

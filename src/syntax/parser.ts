@@ -3,7 +3,7 @@ import type { Grammar } from '../dialect/grammar';
 import { replaceHoles } from '../text/fragment';
 import type { Problem } from '../text/problem';
 import type { Span } from '../text/span';
-import { FIRST_ON_LINE, OPAQUE, TERMINATOR, type Token } from './tokens/token';
+import { FIRST_ON_LINE, OPAQUE, TERMINATOR, UNCLOSED, type Token } from './tokens/token';
 import type { Location } from './tree';
 
 /** How deeply brackets, subqueries, blocks and changes of operator may nest. */
@@ -12,8 +12,8 @@ export const MAX_DEPTH = 500;
 /** Thrown past `MAX_DEPTH`, and caught at the outermost statement. */
 export class TooDeep extends Error {}
 
-/** For how many tokens a hole may be to blame for a fault. */
-const HOLE_REACH = 200;
+/** For how many tokens a hole or an unclosed quote may be to blame for a fault. */
+const REACH = 200;
 
 const NO_TOKEN: Token = { kind: 'end', start: 0, end: 0, text: '', value: '', flags: TERMINATOR, close: -1 };
 
@@ -168,20 +168,23 @@ export class Parser {
     if (isKnockOn || (this.token.flags | this.previous.flags) & OPAQUE) return;
     const { start, end } = this.token.kind === 'end' && this.index > 0 ? this.previous : this.token;
     const message = `Expected ${expected}, but found ${describe(this.token)}.`;
-    if (!this.followsHole()) return this.report('syntax', message, { start, end });
+    const cause = this.earlierCause();
+    if (cause === undefined) this.report('syntax', message, { start, end });
+    if (cause?.kind !== 'hole') return;
     this.report('unsupported', `${message} Earlier text that is known only at run time may explain it.`, {
       start,
       end,
     });
   }
 
-  private followsHole(): boolean {
-    for (let index = this.index - 1; index >= 0 && index >= this.index - HOLE_REACH; index--) {
-      const { kind, flags } = this.tokenAt(index);
-      if (flags & TERMINATOR) return false;
-      if (kind === 'hole') return true;
+  /** A hole or an unclosed quote earlier in the statement. */
+  private earlierCause(): Token | undefined {
+    for (let index = this.index - 1; index >= 0 && index >= this.index - REACH; index--) {
+      const token = this.tokenAt(index);
+      if (token.flags & TERMINATOR) break;
+      if (token.kind === 'hole' || token.flags & UNCLOSED) return token;
     }
-    return false;
+    return undefined;
   }
 
   report(code: 'syntax' | 'unsupported' | 'dynamic', message: string, span: Span): void {

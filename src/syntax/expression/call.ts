@@ -176,7 +176,7 @@ function parseCallSuffix(p: Parser, parts: CallParts): boolean {
       parts.values.push({ name: undefined, value: bracketed(p, parseSearchText) });
       return true;
     case 'from':
-      if (parts.functionName !== 'nth_value' || !/^(?:over|ignore|respect)$/.test(p.peek(2).value)) return false;
+      if (parts.functionName !== 'nth_value' || !['over', 'ignore', 'respect'].includes(p.peek(2).value)) return false;
       p.skipThrough(index + 1);
       break;
     default:

@@ -34,7 +34,7 @@ function parseComprehension(p: Parser, element: Expression): Argument[] {
 /** `{'a': 1}`, Snowflake's `{*}`, or an ODBC escape such as `{fn now()}` and `{d '2020-01-01'}`. */
 export function parseBraces(p: Parser): Expression {
   const open = p.token;
-  const isEscape = /^(?:fn|d|t|ts)$/.test(p.peek().value) && p.peek(2).kind !== 'symbol';
+  const isEscape = ['fn', 'd', 't', 'ts'].includes(p.peek().value) && p.peek(2).kind !== 'symbol';
   if (!isEscape) return impliedCall(p, 'struct', optionalItems(p, parseEntry).flat(), open.start);
   p.skipThrough(p.index + 1);
   const value = parseExpression(p);

@@ -65,7 +65,7 @@ function parseWord(p: Parser): Expression {
 function beginsSomethingElse(p: Parser): boolean {
   const next = p.peek();
   if (JOIN_FOLLOWERS.has(next.value) && !p.at('end'))
-    return /^(?:left|right|full|inner|cross|natural)$/.test(p.token.value);
+    return ['left', 'right', 'full', 'inner', 'cross', 'natural'].includes(p.token.value);
   if (p.at('limit')) return next.kind === 'number';
   if (p.at('join') || p.at('qualify') || p.at('update')) return isName(next) && !(next.flags & PRECEDENCE_MASK);
   return (p.at('insert') || p.at('merge')) && next.value === 'into' && p.atLineStart();

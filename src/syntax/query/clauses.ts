@@ -221,7 +221,7 @@ function recover(p: Parser, select: Draft<Select>): boolean {
 
 function mayFollowSelect(p: Parser): boolean {
   if (p.at(',')) return startsCte(p, 1);
-  if (p.at('on')) return /^(?:conflict|duplicate|commit)$/.test(p.peek().value);
+  if (p.at('on')) return ['conflict', 'duplicate', 'commit'].includes(p.peek().value);
   if (p.at('then')) return p.peek().value === 'return';
   if (p.at('as')) return p.peek(2).value === 'on' || p.peek(2).value === '(';
   if (p.grammar.batches && (p.at('(') || atLabel(p))) return p.atLineStart();

@@ -56,7 +56,7 @@ function parseOrderByWithHoles(p: Parser): OrderItem[] {
     (p.previous.kind === 'hole' &&
       p.atKind('word') &&
       !(p.token.flags & RESERVED) &&
-      /^(?:,|asc|desc|\.)$/.test(p.peek().value))
+      [',', 'asc', 'desc', '.'].includes(p.peek().value))
   ) {
     items.push(...commaList(p, parseOrderItem));
   }
@@ -132,7 +132,12 @@ function skipForClause(p: Parser): void {
   if (p.eat('xml') || p.eat('json')) {
     do {
       p.next();
-      if (!skipGroup(p) && p.atKind('word') && !atStatementEnd(p) && /^(?:base64|xsinil|absent)$/.test(p.token.value))
+      if (
+        !skipGroup(p) &&
+        p.atKind('word') &&
+        !atStatementEnd(p) &&
+        ['base64', 'xsinil', 'absent'].includes(p.token.value)
+      )
         p.next();
     } while (p.eat(','));
     return;

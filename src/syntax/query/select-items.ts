@@ -3,7 +3,7 @@ import { parseExpression } from '../expression/expression';
 import { operation } from '../expression/nodes';
 import { parseAliasName, parseNameList, takeIdentifier } from '../names';
 import type { Parser } from '../parser';
-import { CONTEXTUAL, FIRST_ON_LINE, OPAQUE, RESERVED, TERMINATOR } from '../tokens/token';
+import { CONTEXTUAL, FIRST_ON_LINE, OPAQUE, RESERVED, TERMINATOR, UNCLOSED } from '../tokens/token';
 import { wordSet } from '../tokens/vocabulary';
 import type { Expression, Identifier, SelectItem } from '../tree';
 
@@ -78,7 +78,7 @@ export function assignsVariable({ alias }: SelectItem): boolean {
 }
 
 function atItemAlias(p: Parser, expression: Expression): boolean {
-  if (expression.kind === 'star') return false;
+  if (expression.kind === 'star' || p.previous.flags & UNCLOSED) return false;
   if (p.atKind('string')) return p.grammar.stringAliases;
   if (!atBareAlias(p)) return false;
   const next = p.peek();

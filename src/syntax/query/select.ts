@@ -61,7 +61,8 @@ export function parseSelectList(p: Parser, select: Draft<Select>): void {
   if (p.at('as') && !p.eatAll('as', 'struct')) p.eatAll('as', 'value');
   if (p.at('into') && p.inBody) parseInto(p, select);
   if (p.grammar.emptySelect && (p.at('from') || p.at(')') || p.at('where') || p.at(';'))) return;
-  if (p.atPair('transform', '(') && /^(?:using|row)$/.test(p.afterGroup(1).value)) select.items = [parseTransform(p)];
+  if (p.atPair('transform', '(') && ['using', 'row'].includes(p.afterGroup(1).value))
+    select.items = [parseTransform(p)];
   else select.items = parseSelectItems(p);
   if (p.at('exclude') && atExclusion(p)) select.items = excludeFromStars(p, select.items);
   if (p.grammar.equalsAliases && select.items.some(assignsVariable)) moveAliasesToVariables(p, select);
@@ -70,7 +71,7 @@ export function parseSelectList(p: Parser, select: Draft<Select>): void {
 export function atTop(p: Parser): boolean {
   if (!p.at('top')) return false;
   const { kind, value } = p.peek();
-  if (value === '(') return !/^(?:,|from|as)$/.test(p.afterGroup(1).value) || p.peek(2).kind === 'number';
+  if (value === '(') return ![',', 'from', 'as'].includes(p.afterGroup(1).value) || p.peek(2).kind === 'number';
   return kind === 'number' || kind === 'parameter' || kind === 'hole' || value === '?' || value === ':';
 }
 

@@ -57,7 +57,7 @@ function atHiddenBody(p: Parser): boolean {
   return (
     (p.token.flags & OPAQUE) !== 0 &&
     next.value !== ',' &&
-    ((next.flags & TERMINATOR) !== 0 || /^(?:\)|union|order|limit|from|where)$/.test(next.value))
+    ((next.flags & TERMINATOR) !== 0 || [')', 'union', 'order', 'limit', 'from', 'where'].includes(next.value))
   );
 }
 

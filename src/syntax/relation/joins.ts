@@ -121,7 +121,7 @@ function hasSpareCondition(p: Parser): boolean {
     const { value, kind } = p.tokenAt(index);
     if (value === 'join' && p.tokenAt(index - 1).value !== 'cross') open++;
     else if (value === 'on' || value === 'using') {
-      if (--open < 0) return !/^(?:conflict|duplicate)$/.test(p.tokenAt(index + 1).value);
+      if (--open < 0) return !['conflict', 'duplicate'].includes(p.tokenAt(index + 1).value);
     } else if (kind === 'end' || kind === 'hole' || /^(?:[;,)]|where|select|group|order|when|set)$/.test(value)) break;
   }
   return false;

@@ -75,7 +75,7 @@ function parseActions(p: Parser, elements: TableElements, hasColumns: boolean): 
     const hasVerb = isFirst || (VERBS.has(p.token.value) && p.peek().value !== ',');
     if (hasVerb) verb = p.next().value;
     // After `DROP CONSTRAINT a` or `DROP PARTITION (…)`, the rest of the list holds no columns either.
-    if (hasVerb && verb === 'drop' && (atNonColumn(p) || p.peek(2).value === 'partition')) verb = '';
+    if (verb === 'drop' && (atNonColumn(p) || p.peek(2).value === 'partition')) verb = '';
     if (hasColumns || verb === 'rename' || verb === 'swap') actions.push(...parseAction(p, verb, elements));
     while (!p.at(',') && !atStatementEnd(p)) skipOption(p);
   }
@@ -120,7 +120,10 @@ function parseColumnList<T>(p: Parser, item: () => T): T[] {
 
 function atNonColumn(p: Parser): boolean {
   if (p.atPair('data', 'metric') || (p.atPair('if', 'not') && p.peek(3).value === 'partition')) return true;
-  return NOT_COLUMNS.has(p.token.value) && !/^(?:string|int|integer|varchar|text|bigint|number)$/.test(p.peek().value);
+  return (
+    NOT_COLUMNS.has(p.token.value) &&
+    !['string', 'int', 'integer', 'varchar', 'text', 'bigint', 'number'].includes(p.peek().value)
+  );
 }
 
 function parseAdd(p: Parser, elements: TableElements): AlterAction[] {
@@ -175,7 +178,8 @@ function parseColumnChange(p: Parser, verb: string): AlterAction[] {
   const isColumn = p.eat('column');
   if (
     !isColumn &&
-    (atNonColumn(p) || /^(?:compound|sortkey|distkey|diststyle|encode|set|unset|refresh)$/.test(p.token.value))
+    (atNonColumn(p) ||
+      ['compound', 'sortkey', 'distkey', 'diststyle', 'encode', 'set', 'unset', 'refresh'].includes(p.token.value))
   )
     return [];
   p.eatAll('if', 'exists');

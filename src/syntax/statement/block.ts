@@ -182,7 +182,9 @@ export function parseValue(p: Parser): Expression {
   p.eat('async');
   const isBracketed =
     p.at('(') &&
-    /^(?:execute|call|insert|update|delete|merge|create|show|describe|desc|copy)$/.test(p.peek().value) &&
+    ['execute', 'call', 'insert', 'update', 'delete', 'merge', 'create', 'show', 'describe', 'desc', 'copy'].includes(
+      p.peek().value,
+    ) &&
     p.peek(2).kind !== 'symbol';
   if (!isBracketed && !p.at('execute')) return parseExpression(p);
   const statement = isBracketed ? parseBracketedStatement(p) : parseExecute(p);

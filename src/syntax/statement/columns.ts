@@ -68,7 +68,7 @@ export function atConstraint(p: Parser): boolean {
       return (
         next.value === '(' ||
         INDEX_WORDS.has(next.value) ||
-        /^(?:\(|using|clustered|nonclustered|unique|hash)$/.test(p.peek(2).value)
+        ['(', 'using', 'clustered', 'nonclustered', 'unique', 'hash'].includes(p.peek(2).value)
       );
   }
 }
@@ -144,7 +144,9 @@ function parseColumnOption(p: Parser, column: Draft<ColumnDefinition>, elements:
 
 /** A name and a type where an option should be means that a comma was left out. */
 function atAnotherColumn(p: Parser): boolean {
-  const isOption = /^(?:set|charset|collate|encode|type|format|as|compression|storage)$/.test(p.token.value);
+  const isOption = ['set', 'charset', 'collate', 'encode', 'type', 'format', 'as', 'compression', 'storage'].includes(
+    p.token.value,
+  );
   return (
     isName(p.token) &&
     !isOption &&

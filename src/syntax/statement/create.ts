@@ -54,7 +54,7 @@ export function parseObjectKind(p: Parser, qualifiers: ReadonlySet<string>): Obj
   const kind = OBJECTS.get(p.token.value);
   if (
     kind === undefined ||
-    (kind === 'database' && /^(?:role|scoped|integration|audit|encryption)$/.test(p.peek().value))
+    (kind === 'database' && ['role', 'scoped', 'integration', 'audit', 'encryption'].includes(p.peek().value))
   )
     return undefined;
   const word = p.next().value;
@@ -151,10 +151,17 @@ function parseSource(p: Parser, create: Draft<Create>): boolean {
     p.next();
     for (const parent of bracketList(p, parseQualifiedName)) addSource(create, 'like', parent);
   } else if (create.object === 'stream' && p.eat('on')) {
-    while (/^(?:external|dynamic|event|table|view|stage)$/.test(p.token.value) && atTableName(p.fork(p.index + 1)))
+    while (
+      ['external', 'dynamic', 'event', 'table', 'view', 'stage'].includes(p.token.value) &&
+      atTableName(p.fork(p.index + 1))
+    )
       p.next();
     addSource(create, 'clone', parseQualifiedName(p));
-  } else if (isAs && !/^(?:node|edge|filetable|execute|permissive)$/.test(p.peek().value) && hasRows(create)) {
+  } else if (
+    isAs &&
+    !['node', 'edge', 'filetable', 'execute', 'permissive'].includes(p.peek().value) &&
+    hasRows(create)
+  ) {
     p.next();
     if (p.atKind('string')) addYamlSource(p, create);
     else create.query = parseQuery(p);
@@ -224,7 +231,7 @@ function pathAmongOptions(p: Parser, from: number): Create['location'] {
 
 /** WITH NO DATA, WITH CHECK OPTION, WITH NO SCHEMA BINDING and the like. */
 function skipAfterQuery(p: Parser): void {
-  if (!p.at('with') || !/^(?:no|data|check|local|cascaded|read)$/.test(p.peek().value)) return;
+  if (!p.at('with') || !['no', 'data', 'check', 'local', 'cascaded', 'read'].includes(p.peek().value)) return;
   while (!atStatementEnd(p)) skipOption(p);
 }
 

@@ -64,8 +64,8 @@ function parserInside(p: Parser, outer: Token, text: string): Parser {
   const endOf = (start: number, end: number): number =>
     end > start ? Math.min(outer.end, startOf(end - 1) + 1) : startOf(start);
   for (const token of tokens) [token.start, token.end] = [startOf(token.start), endOf(token.start, token.end)];
-  for (const { message, span } of problems)
-    p.report('syntax', message, { start: startOf(span.start), end: endOf(span.start, span.end) });
+  for (const { span, ...problem } of problems)
+    p.problems.push({ ...problem, span: { start: startOf(span.start), end: endOf(span.start, span.end) } });
   const inner = new Parser(p.source, tokens, p.dialect, p.problems);
   inner.depth = p.depth;
   inner.inBody = true;

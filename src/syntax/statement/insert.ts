@@ -23,8 +23,8 @@ export function parseInsert(p: Parser, from?: Relation): Insert {
   if (p.atPair('once', 'into')) p.next();
   p.eatAll('with', 'schema', 'evolution');
   const overwrite = p.eat('overwrite');
-  const first = p.at('first') && /^(?:when|into)$/.test(p.peek().value);
-  if (first || (p.at('all') && /^(?:when|into)$/.test(p.peek().value))) {
+  const first = p.at('first') && ['when', 'into'].includes(p.peek().value);
+  if (first || (p.at('all') && ['when', 'into'].includes(p.peek().value))) {
     p.next();
     const targets = parseConditionalTargets(p);
     return { kind: 'insert', targets, source: parseQuery(p), overwrite, byName: false, first, span: p.span(start) };

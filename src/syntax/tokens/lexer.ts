@@ -104,7 +104,9 @@ function scanNumber(s: Scanner): void {
   const next = s.code(end);
   const isPartOfName = s.code(start - 1) === Char.DOT && s.code(start - 2) !== Char.DOT;
   if (isPartOfName && Char.isLetter(next)) return scanWord(s);
-  if (!isPartOfName && (next === Char.DOT || Char.isLetter(next))) {
+  // BigQuery's `my-project-1.data`.
+  const endsProject = s.grammar.pathNames && s.code(start - 1) === Char.MINUS && Char.isLetter(s.code(end + 1));
+  if (!isPartOfName && (next === Char.DOT ? !endsProject : Char.isLetter(next))) {
     end = Char.endOfMatch(NUMBER, text, start);
     if (s.grammar.numberSuffixes) end = Char.endOfMatch(NUMBER_SUFFIX, text, end);
     const startsName = s.grammar.digitNames && s.code(digitsEnd) !== Char.DOT && Char.isWordPart(s.code(end));
@@ -122,19 +124,15 @@ function scanPunctuation(s: Scanner, code: number): void {
     case 59: // ;
       return scanSemicolon(s);
     case 40: // (
-      s.openBracket();
-      return scanSingle(s, code);
     case 41: // )
-      s.closeBracket('(');
-      return scanSingle(s, code);
     case 93: // ]
     case 125: // }
-      s.closeBracket(code === 93 ? '[' : '{');
       return scanSingle(s, code);
     case Char.OPEN_SQUARE:
+      if (scanBracketName(s)) return;
+      return scanSingle(s, code);
     case Char.OPEN_BRACE:
-      if (code === Char.OPEN_SQUARE ? scanBracketName(s) : skipTemplateTag(s) || scanTemplated(s, position)) return;
-      s.openBracket();
+      if (skipTemplateTag(s) || scanTemplated(s, position)) return;
       return scanSingle(s, code);
     case Char.QUOTE:
     case Char.DOUBLE_QUOTE:

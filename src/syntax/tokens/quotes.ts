@@ -1,5 +1,6 @@
 import * as Char from './characters';
 import type { Scanner } from './scanner';
+import { UNCLOSED } from './token';
 
 const STRING_PREFIX = /^(?:[nebxr]|rb|br|u&|_[a-z\d]+)$/i;
 const DOLLAR_TAG = /\$(?:[a-zA-Z_\u00c0-\udfff][\w\u00c0-\udfff]*)?\$/y;
@@ -62,7 +63,8 @@ function scanUntil(s: Scanner, kind: 'string' | 'quoted', quoteAt: number, close
   let firstBreak = -1;
   let hasEscapes = false;
   let at = from;
-  for (; at < text.length; at++) {
+  const limit = s.find(closer, from) < 0 ? Char.endOfLine(text, from) : text.length;
+  for (; at < limit; at++) {
     const code = text.charCodeAt(at);
     if (code === closeCode && closer.length > 1) {
       if (text.startsWith(closer, at)) break;
@@ -76,10 +78,10 @@ function scanUntil(s: Scanner, kind: 'string' | 'quoted', quoteAt: number, close
     } else if (code === closeCode) break;
     else if (firstBreak < 0 && Char.isLineBreak(code)) firstBreak = at;
   }
-  if (at >= text.length || (firstBreak >= 0 && closer.length === 1 && opensAnother(s, at))) {
-    const end = firstBreak < 0 ? text.length : firstBreak;
+  if (at >= limit || (firstBreak >= 0 && closer.length === 1 && opensAnother(s, at))) {
+    const end = firstBreak < 0 ? limit : firstBreak;
     s.report(`This ${kind === 'string' ? 'string' : 'quoted name'} is never closed. Expected ${closer}.`, end);
-    return s.push(kind, end, text.slice(from, end), '', 0);
+    return s.push(kind, end, text.slice(from, end), '', UNCLOSED);
   }
   const raw = text.slice(from, at);
   s.push(kind, at + closer.length, hasEscapes ? unescape(raw, closer, backslashes) : raw, '', 0);

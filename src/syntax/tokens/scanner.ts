@@ -1,6 +1,7 @@
 import type { Grammar } from '../../dialect/grammar';
 import type { Problem } from '../../text/problem';
-import { DOUBTFUL, FIRST_ON_LINE, TERMINATOR, type Token, type TokenKind } from './token';
+import { pairBrackets } from './brackets';
+import { FIRST_ON_LINE, TERMINATOR, type Token, type TokenKind } from './token';
 
 /** The lexer's state: its place in the text, and what it has made so far. */
 export class Scanner {
@@ -15,8 +16,7 @@ export class Scanner {
   inMagicSql = false;
   /** The index of the current statement's first token. */
   statementStart = 0;
-  private readonly openBrackets: number[] = [];
-  private readonly absent = new Set<string>();
+  private readonly absentFrom = new Map<string, number>();
 
   constructor(
     readonly text: string,
@@ -34,8 +34,9 @@ export class Scanner {
 
   /** Like `indexOf`, but remembers a failure, so that many unclosed openers do not each search the whole text. */
   find(closer: string, from: number): number {
-    const found = this.absent.has(closer) ? -1 : this.text.indexOf(closer, from);
-    if (found < 0) this.absent.add(closer);
+    if (from >= (this.absentFrom.get(closer) ?? Infinity)) return -1;
+    const found = this.text.indexOf(closer, from);
+    if (found < 0) this.absentFrom.set(closer, from);
     return found;
   }
 
@@ -52,23 +53,19 @@ export class Scanner {
 
   pushTerminator(kind: 'symbol' | 'command' | 'end', end: number): void {
     this.push(kind, end, this.text.slice(this.position, end), kind === 'symbol' ? ';' : '', TERMINATOR);
-    for (const token of this.tokens.slice(this.openBrackets[0] ?? this.tokens.length)) token.flags |= DOUBTFUL;
-    this.openBrackets.length = 0;
+    for (const stray of pairBrackets(this.tokens, this.statementStart)) this.reportStray(stray);
     this.statementStart = this.tokens.length;
   }
 
-  /** Notes that the next token opens a bracket. */
-  openBracket(): void {
-    this.openBrackets.push(this.tokens.length);
-  }
-
-  /** Notes that the next token closes the innermost bracket, if that is of its kind. */
-  closeBracket(opener: string): void {
-    const index = this.openBrackets.pop();
-    const token = index === undefined ? undefined : this.tokens[index];
-    if (index === undefined || token === undefined) return;
-    if (token.value === opener) token.close = this.tokens.length;
-    else this.openBrackets.push(index);
+  private reportStray({ start, end }: Token): void {
+    const mayBeHidden = this.tokens.slice(this.statementStart).some(({ kind }) => kind === 'hole');
+    const message = "This ')' closes nothing. Remove it, or add its '('.";
+    this.problems.push({
+      code: mayBeHidden ? 'unsupported' : 'syntax',
+      severity: mayBeHidden ? 'warning' : 'error',
+      message,
+      span: { start, end },
+    });
   }
 
   report(message: string, end: number): void {

@@ -39,6 +39,9 @@ export const DOUBTFUL = 1 << 11;
 /** A semicolon, a client command or the end of the text. */
 export const TERMINATOR = 1 << 12;
 
+/** A string or quoted name with no closing quote, which took the rest of its line. */
+export const UNCLOSED = 1 << 13;
+
 export const PRECEDENCE = {
   or: 1,
   and: 2,
