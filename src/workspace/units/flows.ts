@@ -146,7 +146,7 @@ function flowColumn({ locator }: FlowContext, column: Column): FlowColumn {
 }
 
 function hopOf({ table, column, role, path, candidates }: Source): Hop {
-  const hop = { asset: table?.asset ?? null, column: intern(column.name ?? ''), role };
+  const hop = { asset: table?.asset ?? null, column: intern(replaceHoles(column.name ?? '')), role };
   if (path === undefined && !candidates?.length) return hop;
   return { ...hop, path: path && intern(path), candidates: candidates?.flatMap(({ asset }) => asset ?? []) };
 }

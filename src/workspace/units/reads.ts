@@ -1,6 +1,7 @@
 import type { Column, Reference, ScriptLineage, StatementLineage, Table } from '../../lineage/types';
 import type { AssetId } from '../../model/asset';
 import type { AssetUse, ColumnUse } from '../../model/flow';
+import { HOLE_OPEN } from '../../text/fragment';
 import type { Span } from '../../text/span';
 import { intern } from '../intern';
 
@@ -90,6 +91,7 @@ function addReference(reads: Reads, reference: Reference, named: Set<Column>, li
 function addUse(reads: Reads, { scope, name }: Column, line: () => number, starOnly: boolean): boolean {
   const asset = scope.table?.asset;
   if (asset === undefined || scope.kind !== 'table' || name === null) return false;
+  if (name.includes(HOLE_OPEN)) return true;
   const known = reads.columns.get(asset)?.get(name);
   if (known && (starOnly || !known.starOnly)) return true;
   const column = intern(name);
