@@ -18,6 +18,7 @@ export function warehouseTargets(
   return {
     tables: uniqueBy(tables, ({ database, schema, name }) => [database, schema, name].join('\0')),
     objects: stored.map(({ id }) => id),
+    dbtPackages: dbtPackagesOf(context),
     isExplored: stored.some(({ explored }) => explored),
   };
 }
@@ -35,6 +36,13 @@ export function warehouseStatus(context: Context, { uri }: FileParams): Warehous
         ) ?? [],
   );
   return tables.length > 0 ? { readAt: times.sort()[0] } : null;
+}
+
+/** A node's unique id is `KIND.PACKAGE.NAME`. */
+function dbtPackagesOf({ workspace }: Context): string[] {
+  return [
+    ...new Set([...workspace.graph().ids()].flatMap((id) => (workspace.dbtNode(id) ? (id.split('.')[1] ?? []) : []))),
+  ];
 }
 
 /** What only the warehouse speaks of is left out, or each sync would reach farther than the last. */

@@ -48,6 +48,8 @@ export interface FetchTargets {
   readonly tables: readonly TableRequest[];
   /** Ids of objects in a snapshot to go on from, such as a stage or an external system. */
   readonly objects?: readonly string[];
+  /** The project's dbt packages, whose own runs in history are no consumers. */
+  readonly dbtPackages?: readonly string[];
 }
 
 export interface FetchRequest extends FetchTargets {

@@ -4,6 +4,7 @@ import { distinct } from './collections';
 import type { Anchor, Connector, Direction, Reader } from './connector';
 import { Findings, type FoundObject } from './findings';
 import { lastPart, mentionFinder } from './mentions';
+import { forgetOwnRuns } from './own-runs';
 import { findRequested } from './requested';
 
 export interface Crawled {
@@ -35,6 +36,7 @@ export async function crawl(
   await walk(requested, request.hops ?? Infinity, findings, reader);
   if (previous) await reader.describe(toRecheck(previous, findings, request).map((old) => recall(old, findings)));
   await reader.finish?.([...findings.objects.values()]);
+  forgetOwnRuns(findings, request.dbtPackages ?? []);
   forgetGuesses(findings, previous);
   if (request.wholeProject && notFound.length > 0) noteNotFound(notFound, findings);
   return { findings, notFound };

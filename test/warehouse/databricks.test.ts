@@ -86,6 +86,25 @@ describe('what it reads', () => {
     expect([edges, gaps]).toEqual([['customers -> contacts'], []]);
   });
 
+  test('a view made before the window is found, and what it no longer reads is left out', async () => {
+    const view_dependencies = { dependencies: [{ table: { table_full_name: CUSTOMERS } }] };
+    addTable('shop.mart.contacts', ['id'], {
+      table_type: 'VIEW',
+      view_definition: 'select id from raw.customers',
+      view_dependencies,
+    });
+    await addEvent(CUSTOMERS, 'shop.mart.contacts', [], { target_type: 'VIEW', event_time: hoursAgo(24 * 200) });
+    expect((await fetch()).edges).toEqual(['customers -> contacts']);
+    await addEvent(CUSTOMERS, 'shop.mart.contacts', [['email', 'email']], { target_type: 'VIEW' });
+    await addEvent('shop.mart.mailing', 'shop.mart.contacts', [], { target_type: 'VIEW' });
+    expect((await fetch()).edges).toEqual(['customers -> contacts']);
+  });
+
+  test('a job stands upstream of what it writes', async () => {
+    await addEvent(CUSTOMERS, 'shop.mart.mailing', [], { entity_type: 'JOB', entity_id: '4' });
+    expect((await fetch()).edges).toEqual(['Job 4 -> mailing', 'customers -> mailing']);
+  });
+
   test('finds a model whose schema is not known', async () => {
     expect((await fetch({ compute: false }, ['mailing', 'raw.absent'])).notFound).toEqual(['raw.absent']);
   });

@@ -136,6 +136,16 @@ for (const { name, start, isThere } of SERVERS) {
       expect(object('mailing_list')?.status).toBe('active');
     });
 
+    test("dbt's builds under a temporary name are no consumers of a dbt project", async () => {
+      await server.run(
+        'create table stg (a int)',
+        'create table fct__dbt_tmp as select a from stg',
+        'alter table fct__dbt_tmp rename to fct',
+      );
+      expect((await fetch(['stg'], { dbtPackages: ['shop'] })).snapshot.queries).toEqual([]);
+      expect((await fetch(['stg'])).snapshot.queries).toHaveLength(1);
+    });
+
     test('a dropped view stays, marked, and a redefined one loses its old edge', async () => {
       await server.run(
         'create table t (a int, b int)',

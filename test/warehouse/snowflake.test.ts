@@ -257,6 +257,19 @@ describe('history', () => {
     expect(object('TMP')).toBeUndefined();
   });
 
+  test("the project's own dbt tests are no consumers, but another project's are, and its builds stay as evidence", async () => {
+    addTable('MAILING');
+    const comment = (node: string) => `/* {"app": "dbt", "node_id": "${node}"} */`;
+    await history(
+      { ...readEmail, sql: `select 1 ${comment('test.shop.not_null_email')}` },
+      { ...readEmail, sql: `select 2 ${comment('test.finance.not_null_email')}` },
+      { ...readEmail, sql: `insert 3 ${comment('model.shop.mailing')}`, writes: ['SHOP.RAW.MAILING', {}] },
+    );
+    const { snapshot, edges } = await fetch({ dbtPackages: ['shop'] });
+    expect(snapshot.queries.map(({ sql }) => sql.slice(0, 8)).sort()).toEqual(['insert 3', 'select 2']);
+    expect(edges.join()).not.toContain('select 1');
+  });
+
   test('follows renames and swaps, and marks what was dropped', async () => {
     addTable('STAGING', ['ID', 'EMAIL']);
     await history(

@@ -53,8 +53,9 @@ export const sync: Command = {
 
 function targetsOf(invocation: Invocation, { project, service }: OpenedProject): FetchTargets {
   const uris = invocation.operands.map((file) => fileUri(invocation, file));
-  const tables = (uris.length > 0 ? uris : [undefined]).flatMap((uri) => service.warehouseTargets({ uri }).tables);
-  if (tables.length > 0) return { tables };
+  const targets = (uris.length > 0 ? uris : [undefined]).map((uri) => service.warehouseTargets({ uri }));
+  const tables = targets.flatMap((each) => each.tables);
+  if (tables.length > 0) return { tables, dbtPackages: targets[0]?.dbtPackages };
   throw new Error(
     `No SQL in ${invocation.operands.join(', ') || project.root} names a table, so there is nothing to ask about.`,
   );

@@ -71,7 +71,7 @@ async function fetchIfFree(app: App, params: TargetParams): Promise<void> {
 async function fetchOne(
   app: App,
   connection: string,
-  { project, tables, objects }: ProjectTargets,
+  { project, tables, objects, dbtPackages }: ProjectTargets,
   reach: Reach & Pick<FetchRequest, 'compute'>,
 ): Promise<SyncReport | undefined> {
   const days = userSetting('historyDays');
@@ -82,7 +82,7 @@ async function fetchOne(
     const report = await runJob(
       app,
       'fetch',
-      { connection, project, request: { tables, objects, historyDays, ...reach } },
+      { connection, project, request: { tables, objects, dbtPackages, historyDays, ...reach } },
       title,
     );
     app.server.notify('headwater/snapshotWritten', { project, file: report.file });

@@ -1,5 +1,5 @@
 import { inParallel } from '../collections';
-import { failedWith, isRecoverable } from '../errors';
+import { failedWith, isRecoverable, messageOf } from '../errors';
 import { addFacts, VIEW_ENTRY, type FoundObject } from '../findings';
 import { asCount, asRow, asRows, asText, asTexts, asTime, defined, type Row } from '../values';
 import type { RestClient } from '../rest-client';
@@ -22,8 +22,10 @@ export async function describeTables(context: DatabricksContext, tables: readonl
           await client.send('GET', apiPath(TABLES, table.name), { query: { include_browse: 'true' } }),
         );
       } catch (error) {
-        if (failedWith(error, 'missing')) table.presence = 'dropped';
-        else if (failedWith(error, 'denied', 'failed')) findings.failure(sources.catalog, error, table);
+        // A catalog of another workspace, or the Hive metastore, is missing here though its tables exist.
+        const isElsewhere = table.name[0] === 'hive_metastore' || messageOf(error).includes('CATALOG_DOES_NOT_EXIST');
+        if (failedWith(error, 'missing') && !isElsewhere) table.presence = 'dropped';
+        else if (failedWith(error, 'missing', 'denied', 'failed')) findings.failure(sources.catalog, error, table);
         else throw error;
       }
     });
@@ -62,7 +64,7 @@ export async function describeEntities({ client }: DatabricksContext, objects: r
   });
 }
 
-function recordTable({ client, findings }: DatabricksContext, table: FoundObject, info: Row): void {
+function recordTable({ client, findings, sources }: DatabricksContext, table: FoundObject, info: Row): void {
   table.presence = 'present';
   table.kind = kindOfTable(info.table_type);
   const columns = asRows(info.columns).sort((a, b) => (asCount(a.position) ?? 0) - (asCount(b.position) ?? 0));
@@ -83,6 +85,13 @@ function recordTable({ client, findings }: DatabricksContext, table: FoundObject
       database: asText(properties['view.catalogAndNamespace.part.0']) ?? table.name[0],
       schema: asText(properties['view.catalogAndNamespace.part.1']) ?? table.name[1],
     };
+  }
+  if (!sql && table.kind === 'view') {
+    const message = `The definition of ${table.name.join('.')} is hidden from this principal.`;
+    findings.notice('denied', sources.catalog.name, message, {
+      remedy: 'Ask for SELECT on the view.',
+      object: table.id,
+    });
   }
   addFacts(table, {
     owner: asText(info.owner),

@@ -1,6 +1,6 @@
 import { isRelationKind } from '../../model/snapshot';
 import type { Anchor, ConnectOptions, Connector, Source, SourceReport } from '../connector';
-import { isRecoverable } from '../errors';
+import { failedWith, isRecoverable } from '../errors';
 import { probe } from '../probe';
 import type { RestClient } from '../rest-client';
 import type { Settings } from '../user-files';
@@ -15,11 +15,17 @@ import { sourcesFor, type DatabricksContext, type Sources } from './sources';
 import { chooseWarehouse, runStatement } from './statements';
 import { readSystemLineage } from './system-lineage';
 import { readTags, tagsPath } from './tags';
+import { forgetOutdatedViewEdges } from './view-edges';
 
 export async function connectDatabricks(name: string | undefined, options: ConnectOptions): Promise<Connector> {
   const { settings, name: profile } = databricksProfile(name, options.user);
   const client = databricksClient(profile, options);
-  const principal = asText((await client.send('GET', '/api/2.0/preview/scim/v2/Me')).userName) ?? '<principal>';
+  // A token with narrow scopes may not ask who it is.
+  const me = await client.send('GET', '/api/2.0/preview/scim/v2/Me').catch((error: unknown): Row => {
+    if (failedWith(error, 'denied')) return {};
+    throw error;
+  });
+  const principal = asText(me.userName) ?? '<principal>';
   const database = settings.catalog ?? (await defaultCatalog(client));
   const schema = settings.schema ?? 'default';
   const sources = sourcesFor(principal, database);
@@ -56,6 +62,7 @@ export async function connectDatabricks(name: string | undefined, options: Conne
         search: (names) => searchTables(client, database, names),
         explore: (anchors) => explore(context, fallback, anchors),
         finish: async (objects) => {
+          forgetOutdatedViewEdges(findings);
           await describeEntities(context, objects);
           await readTags(
             context,
@@ -87,10 +94,6 @@ async function explore(context: DatabricksContext, fallback: RestLineage, anchor
 }
 
 async function defaultCatalog(client: RestClient): Promise<string | undefined> {
-  const orNothing = (error: unknown): Row => {
-    if (isRecoverable(error)) return {};
-    throw error;
-  };
   const setting = await client
     .send('GET', '/api/2.0/settings/types/default_namespace_ws/names/default')
     .catch(orNothing);
@@ -101,6 +104,11 @@ async function defaultCatalog(client: RestClient): Promise<string | undefined> {
         .default_catalog_name,
     )
   );
+}
+
+function orNothing(error: unknown): Row {
+  if (isRecoverable(error)) return {};
+  throw error;
 }
 
 /** Without `include_browse`, the catalog gives a table only to those who may select from it, so no SQL need run. */

@@ -76,8 +76,9 @@ export class RestLineage {
     const [from, to] = direction === 'upstream' ? [other, table] : [table, other];
     if (from && to) findings.edge({ source: from.id, target: to.id, kind: edgeKindInto(to) }, evidence);
     for (const entity of entities) {
-      if (from) findings.edge({ source: from.id, target: entity.id, kind: 'read' }, evidence);
-      else findings.edge({ source: entity.id, target: table.id, kind: 'write' }, evidence);
+      if (!to) findings.edge({ source: table.id, target: entity.id, kind: 'read' }, evidence);
+      else if (edgeKindInto(to) === 'write')
+        findings.edge({ source: entity.id, target: to.id, kind: 'write' }, evidence);
     }
   }
 

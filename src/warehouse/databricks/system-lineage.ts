@@ -84,7 +84,7 @@ function recordStatement({ findings, sources }: DatabricksContext, row: Row, run
   runs.set(asText(row.last_statement) ?? '', { query, ...details });
 }
 
-/** A row with no target is a read, and one with no source a write of something made from nothing. */
+/** A row with no target is a read. A job or notebook stands upstream of what it writes, and downstream of what it only reads. */
 function recordEvent(context: DatabricksContext, source: Source, row: Row, runs: Runs, hasAllTexts: boolean): void {
   const { findings } = context;
   const [from, to] = [endOf(context, row, 'source'), endOf(context, row, 'target')];
@@ -104,10 +104,10 @@ function recordEvent(context: DatabricksContext, source: Source, row: Row, runs:
   const add = (ends: Parameters<typeof findings.edge>[0]): void =>
     findings.edge(ends, evidence, asTime(row.first_time));
   if (from && to) add({ source: from.id, sourceColumn, target: to.id, targetColumn, kind: edgeKindInto(to) });
-  if (!from && to && entity) add({ source: entity.id, target: to.id, kind: 'write' });
-  if (!from) return;
+  if (to && entity && edgeKindInto(to) === 'write') add({ source: entity.id, target: to.id, kind: 'write' });
+  if (!from || to) return;
   // A reader with neither an entity nor a statement text still uses these columns.
-  const isAnonymous = !to && !(hasAllTexts && asFlag(row.has_statement));
+  const isAnonymous = !(hasAllTexts && asFlag(row.has_statement));
   const reader =
     entity ??
     (isAnonymous

@@ -9,13 +9,18 @@ function nameOf(side: string): string {
   return `coalesce(${side}_table_full_name, nullif(${volume}, ''), ${side}_path)`;
 }
 
-/** `event_date` is the partition column. */
-function events(table: string): string {
+// `event_date` is the partition column.
+const RECENT = 'event_date >= date_sub(current_date(), :days)';
+
+/** A view's link to its tables may have been recorded only when it was made, which can be long before the window. */
+const RECENT_OR_VIEW = `event_date >= date_sub(current_date(), 395) and (${RECENT} or target_type like '%VIEW')`;
+
+function events(table: string, window = RECENT): string {
   return `
 with named as (
   select *, ${nameOf('source')} as source_name, ${nameOf('target')} as target_name
     from system.access.${table}
-   where event_date >= date_sub(current_date(), :days)
+   where ${window}
 ),
 events as (
   select * from named
@@ -28,7 +33,7 @@ events as (
 const DIRECT = 'coalesce(direct_access, true)';
 
 /** One event can be many rows, so events are counted by their id. */
-function edges(table: string, columns: readonly string[]): string {
+function edges(table: string, window: string, columns: readonly string[]): string {
   const keys = [
     'source_name',
     'source_type',
@@ -39,7 +44,7 @@ function edges(table: string, columns: readonly string[]): string {
     'entity_id',
     'workspace_id',
   ].join(', ');
-  return `${events(table)}
+  return `${events(table, window)}
 select ${keys}, statement_id is not null as has_statement,
        count(distinct event_id) as runs, min(event_time) as first_time, max(event_time) as last_time,
        max_by(created_by, event_time) as user_name, max_by(statement_id, event_time) as last_statement
@@ -48,8 +53,8 @@ select ${keys}, statement_id is not null as has_statement,
  order by runs desc limit ${MAX_ROWS}`;
 }
 
-export const TABLE_EDGES = edges('table_lineage', []);
-export const COLUMN_EDGES = edges('column_lineage', ['source_column_name', 'target_column_name']);
+export const TABLE_EDGES = edges('table_lineage', RECENT_OR_VIEW, []);
+export const COLUMN_EDGES = edges('column_lineage', RECENT, ['source_column_name', 'target_column_name']);
 
 export const USAGE = `${events('table_lineage')}
 select source_name as name, 'read' as access, count(distinct event_id) as queries, count(distinct created_by) as users, max(event_time) as last_time
