@@ -16,6 +16,14 @@ describe('generic tests', () => {
   test.each([
     ['not_null', ['select 1, amount from db.dev.orders']],
     ['unique: {config: {where: "not is_test"}}', ['select 1, amount from db.dev.orders where not is_test']],
+    [
+      "dbt_expectations.equal_expression: {expression: sum(a), compare_model: ref('customers'), compare_expression: sum(b)}",
+      [
+        'select 1, amount from db.dev.orders',
+        'select 1, sum(a) from db.dev.orders',
+        'select 1, sum(b) from db.dev.customers',
+      ],
+    ],
     ['accepted_values: {values: [a, b]}', ['select 1, amount from db.dev.orders']],
     [
       "relationships: {arguments: {to: ref('customers'), field: id}}",

@@ -1,14 +1,26 @@
-import { HostFunction, TemplateError, toText, unknownIn, type Call, type Value } from '../../jinja';
+import {
+  HostFunction,
+  hostObject,
+  TemplateError,
+  toText,
+  Unknown,
+  unknownIn,
+  type Call,
+  type Value,
+} from '../../jinja';
 import type { Problem } from '../../text/problem';
 import type { Span } from '../../text/span';
 import { nodeIdentity, nodeRelation, projectQuoting, relationName } from '../nodes/identity';
 import { resolveNode, type Failure, type Request, type Resolution } from '../nodes/resolve';
 import type { RelationName } from '../types';
+import { callableObject } from './callable-object';
 import type { NodeContext } from './node-context';
 import { CTE_PREFIX, partText, Relation } from './relation';
 
+const INTERNALS = new Unknown("dbt's own Python objects are not available to templates here.");
+
 export function referenceFunction(context: NodeContext, kind: 'ref' | 'source'): Value {
-  return new HostFunction(kind, (args, keywords, call: Call) => {
+  const body = new HostFunction(kind, (args, keywords, call: Call) => {
     const named = (kind === 'ref' ? ['package', 'name'] : ['source_name', 'table_name']).flatMap(
       (key) => keywords.get(key) ?? [],
     );
@@ -25,6 +37,7 @@ export function referenceFunction(context: NodeContext, kind: 'ref' | 'source'):
       ? unresolved(context, request)
       : refer(context, request, context.spanOf(call), call.uncertain);
   });
+  return callableObject(hostObject(kind, { config: INTERNALS, model: INTERNALS }), body);
 }
 
 export function requestOf(kind: Request['kind'], names: readonly string[], version?: string): Request | undefined {

@@ -24,6 +24,11 @@ interface TestScene {
   readonly spanOf: (key: string, index?: number) => Span;
 }
 
+interface Piece {
+  readonly text: string;
+  readonly span: Span;
+}
+
 const BUILT_IN = new Set(['unique', 'not_null', 'accepted_values', 'relationships']);
 /** Packages whose tests name their columns in the arguments below. Reading those keeps each name's position. */
 const KNOWN_PACKAGES = new Set(['dbt_utils', 'dbt_expectations']);
@@ -93,29 +98,50 @@ function sceneOf(context: NodeContext): TestScene | undefined {
 function argumentUses(scene: TestScene, known: boolean): Variant[] {
   const { context, test, model, column, span, spanOf } = scene;
   const otherKey = known ? ['to', 'compare_model'].find((key) => asText(test.args[key])) : undefined;
-  // These tests pass only while the columns that they list are absent.
+  // Some tests pass only while the columns that they list are absent.
   const keys = !known || /not_(contain|exist)/.test(test.name) ? ['column_name'] : OWN_COLUMNS;
-  const sql = new YamlSql(context, span).write('select 1');
   const continuesColumn = column !== undefined && test.name === 'expression_is_true';
-  if (column !== undefined) sql.write(', ').expression(column, span);
-  if (continuesColumn) sql.write(' ').expression(asText(test.args.expression) ?? '', spanOf('expression'));
   const skipped = [otherKey === 'to' && 'field', continuesColumn && 'expression'];
-  writeArguments(
-    sql,
+  const attached =
+    column === undefined
+      ? []
+      : [[{ text: column, span }, ...(continuesColumn ? argumentsAt(scene, ['expression']) : [])]];
+  const listed = argumentsAt(
     scene,
     keys.filter((key) => !skipped.includes(key)),
-  );
-  sql.write(` from ${model.text()}`);
+  ).map((piece) => [piece]);
   const where = asText(nodeConfig(context.host, context.root, context.entry.id).where);
-  if (where) sql.write(' where ').expression(where, spanOf('where'));
-  const fragment = sql.fragment();
-  const variants: Variant[] = where || fragment.sql.startsWith('select 1,') ? [{ kind: 'uses', fragment }] : [];
+  const own = selects(scene, [...attached, ...listed], { text: model.text(), span }, where);
 
   const other = otherKey && otherRelation(scene, otherKey);
-  if (!other) return variants;
-  const compared = new YamlSql(context, span).write('select 1');
-  writeArguments(compared, scene, OTHER_COLUMNS);
-  return [...variants, { kind: 'uses', fragment: compared.write(' from ').write(other, spanOf(otherKey)).fragment() }];
+  if (!other) return own;
+  // What a test says of its own model holds for the other too, unless it has a `compare_` form.
+  const compared = OTHER_COLUMNS.map((key) => (key in test.args ? key : key.replace('compare_', '')));
+  const items = argumentsAt(scene, compared).map((piece) => [piece]);
+  return [...own, ...selects(scene, items, { text: other, span: spanOf(otherKey) })];
+}
+
+/** Each item that may be an aggregate gets a query of its own, since it could not stand beside plain columns. */
+function selects(
+  { context, span, spanOf }: TestScene,
+  items: readonly Piece[][],
+  from: Piece,
+  where?: string,
+): Variant[] {
+  const calling = items.filter((item) => item.some(({ text }) => text.includes('(')));
+  const plain = items.filter((item) => !calling.includes(item));
+  const groups = [
+    ...(plain.length > 0 || (where && items.length === 0) ? [plain] : []),
+    ...calling.map((item) => [item]),
+  ];
+  return groups.map((group) => {
+    const sql = new YamlSql(context, span).write('select 1');
+    for (const item of group)
+      item.forEach((piece, index) => sql.write(index === 0 ? ', ' : ' ').expression(piece.text, piece.span));
+    sql.write(' from ').write(from.text, from.span);
+    if (where) sql.write(' where ').expression(where, spanOf('where'));
+    return { kind: 'uses', fragment: sql.fragment() };
+  });
 }
 
 function otherRelation({ context, test, spanOf }: TestScene, key: string): string | undefined {
@@ -124,12 +150,12 @@ function otherRelation({ context, test, spanOf }: TestScene, key: string): strin
   return referTo(context, written, spanOf(key))?.text();
 }
 
-function writeArguments(sql: YamlSql, { test, spanOf }: TestScene, keys: readonly string[]): void {
-  for (const key of keys) {
-    asList(test.args[key]).forEach((item, index) => {
-      if (typeof item === 'string' && item.trim()) sql.write(', ').expression(item, spanOf(key, index));
-    });
-  }
+function argumentsAt({ test, spanOf }: TestScene, keys: readonly string[]): Piece[] {
+  return keys.flatMap((key) =>
+    asList(test.args[key]).flatMap((text, index) =>
+      typeof text === 'string' && text.trim() ? { text, span: spanOf(key, index) } : [],
+    ),
+  );
 }
 
 /** Any other test is its macro, which may read whatever it likes. */
