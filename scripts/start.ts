@@ -6,7 +6,7 @@ import { openEditor } from './open-editor';
 import { ROOT, runNode, runScript } from './script';
 
 const EXAMPLES = join(ROOT, 'examples');
-const SHOWN_FILE = 'PLACEHOLDER';
+const SHOWN_FILE = 'analytics/models/marts/customers.sql';
 const VSIX = join(ROOT, 'headwater.vsix');
 const PAGE = join(ROOT, 'out', 'example-lineage.html');
 

@@ -1,21 +1,22 @@
--- Hover a column, such as net_revenue. Then edit the query and watch the panel follow.
-with paid_orders as (
-    select id, customer_id, amount_cents / 100.0 as amount
-    from shop.orders
+-- Hover net_revenue, then try an edit.
+with paid as (
+    select id, buyer_id, cents / 100.0 as amount
+    from sample.ticket_sales
     where status = 'paid'
 ),
 
-refunds as (
-    select order_id, sum(amount_cents) / 100.0 as refunded
-    from shop.refunds
-    group by order_id
+refunded as (
+    select sale_id, sum(cents) / 100.0 as amount
+    from sample.ticket_refunds
+    group by sale_id
 )
 
 select
-    c.country,
-    count(distinct o.customer_id) as customers,
-    sum(o.amount - coalesce(r.refunded, 0)) as net_revenue
-from paid_orders as o
-join shop.customers as c on c.id = o.customer_id
-left join refunds as r on r.order_id = o.id
-group by c.country
+    b.country,
+    count(distinct p.buyer_id) as buyers,
+    sum(p.amount - coalesce(r.amount, 0))
+        as net_revenue
+from paid as p
+join sample.ticket_buyers as b on b.id = p.buyer_id
+left join refunded as r on r.sale_id = p.id
+group by b.country

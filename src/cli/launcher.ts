@@ -4,10 +4,15 @@ import { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'no
 import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
 
+// Indexing makes many short-lived objects. The young generation should reach its full size at once, not by doubling.
+setFlagsFromString('--semi-space-growth-factor=16');
+
 const program = join(__dirname, 'headwater.js');
-const cacheFile = join(cacheFolder(), 'compiled-code');
+// One for each subcommand, since each calls other functions.
+const cacheFile = join(cacheFolder(), `${/^[a-z]{1,12}$/.exec(process.argv[2] ?? '')?.[0] ?? 'help'}.v8`);
 const stamp = programStamp();
 const cachedData = readCache();
 const script = new Script(`(function (require, __filename, __dirname) {${readFileSync(program, 'utf8')}\n})`, {

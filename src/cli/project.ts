@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { parseVars } from '../dbt';
+import { parseVars, projectInfo } from '../dbt';
 import type { DialectName } from '../dialect/dialect';
 import { DIALECTS, findDialect } from '../dialect/dialects';
 import type { Service } from '../features';
@@ -40,7 +40,17 @@ export function open(invocation: Invocation): OpenedProject {
     target: invocation.text('target'),
     profilesDir: profilesDir && existingPath(invocation, profilesDir),
   });
+  checkTarget(project, invocation.text('target'));
   return { project, service: serviceOf(project) };
+}
+
+/** The engine would fall back to the default target, and the result would look right. */
+function checkTarget({ workspace }: DiskProject, target: string | undefined): void {
+  if (target === undefined) return;
+  const known = new Set(workspace.dbtRoots().flatMap((root) => projectInfo(workspace.dbt, root).targets));
+  if (known.size > 0 && !known.has(target)) {
+    throw new UsageError(`The dbt profile has no target "${target}". Choose from ${[...known].join(', ')}.`);
+  }
 }
 
 /** The same, for a command that needs every file: in a terminal it shows how far indexing has come. */

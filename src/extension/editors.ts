@@ -26,8 +26,9 @@ export class Editors {
   private readonly moved = new EventEmitter<TextEditor>();
   private readonly highlight = window.createTextEditorDecorationType({
     backgroundColor: new ThemeColor('headwater.highlightBackground'),
-    outline: '1px dotted',
-    outlineColor: new ThemeColor('headwater.highlightBorder'),
+    border: '1px solid',
+    borderRadius: '2px',
+    borderColor: new ThemeColor('headwater.highlightBorder'),
     overviewRulerColor: new ThemeColor('editorOverviewRuler.rangeHighlightForeground'),
     overviewRulerLane: OverviewRulerLane.Full,
   });

@@ -17,7 +17,16 @@ async function output(args: string[], cwd: string): Promise<string> {
 
 describe('lineage', () => {
   test('prints a tree of columns and row sources', async () => {
-    expect(await output(['lineage', 'revenue.sql'], plain)).toMatchInlineSnapshot();
+    expect(await output(['lineage', 'revenue.sql'], plain)).toMatchInlineSnapshot(`
+      "revenue.sql  query
+      ├─ country ← raw.customers.country
+      ├─ total   ← raw.charges.amount_cents  aggregation
+      └─ rows chosen by
+         ├─ join   raw.customers.id, raw.charges.customer_id
+         ├─ group  raw.customers.country
+         └─ filter raw.charges.status
+      "
+    `);
   });
 
   test('gives JSON for the whole of a project named by --project', async () => {
@@ -50,7 +59,13 @@ describe('lineage', () => {
 });
 
 test('trace nests each hop under the one before, down to --depth', async () => {
-  expect(await output(['trace', 'revenue.total', '--upstream'], dbt)).toMatchInlineSnapshot();
+  expect(await output(['trace', 'revenue.total', '--upstream'], dbt)).toMatchInlineSnapshot(`
+    "revenue.total
+    └─ upstream (2)
+       └─ payments.amount  aggregation
+          └─ raw.charges.amount_cents
+    "
+  `);
   const { hops } = JSON.parse(await output(['trace', 'revenue.total', '--depth=1', '--format=json'], dbt));
   expect(hops).toMatchObject([{ name: 'payments', column: 'amount', distance: 1 }]);
 });
@@ -58,6 +73,25 @@ test('trace nests each hop under the one before, down to --depth', async () => {
 test('render follows --vars and --target', async () => {
   expect(await output(['render', 'models/payments.sql', '--vars', '{divisor: 7}'], dbt)).toContain('amount_cents / 7');
   expect(await output(['render', 'models/revenue.sql', '--target', 'prod'], dbt)).toContain('shop.analytics.payments');
+});
+
+test('render says on stderr what it could not work out, and refuses a target that the profile lacks', async () => {
+  const folder = temporaryFolder({ ...DBT_PROJECT, 'models/live.sql': "select {{ run_query('select 1') }} as a" });
+  expect(await runCli(['render', 'models/live.sql'], folder)).toMatchObject({
+    code: 0,
+    stderr: expect.stringMatching(/live\.sql:1.*query/),
+  });
+  expect(await runCli(['render', 'models/live.sql', '--target', 'qa'], folder)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('dev, prod'),
+  });
+});
+
+test('trace --values leaves out the columns that only choose rows', async () => {
+  const trace = (...flags: string[]) => output(['trace', 'revenue.sql.total', ...flags], plain);
+  expect(await trace()).toMatch(/amount_cents.*status/s);
+  expect(await trace('--values')).toContain('amount_cents');
+  expect(await trace('--values')).not.toContain('status');
 });
 
 test('doctor names a fault with its place, and still exits 0', async () => {
@@ -70,7 +104,7 @@ describe('export', () => {
     ['svg', /<svg.*payments/s],
     ['mermaid', /flowchart.*payments/s],
     ['dot', /digraph.*payments/s],
-    ['csv', /payments,amount.*revenue,total/],
+    ['csv', /payments,model,amount,revenue,model,total/],
     ['html', /<!doctype html>.*model\.shop\.payments/is],
   ])('writes the project as %s', async (format, expected) => {
     expect(await output(['export', '--format', format], dbt)).toMatch(expected);

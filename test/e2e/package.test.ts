@@ -68,9 +68,9 @@ test("the manifest's settings are described, and have the server's defaults", ()
 });
 
 test('a damaged or unwritable cache of compiled code does not stop the command', async () => {
-  const cache = temporaryFolder({ 'compiled-code': 'rubbish' });
-  for (const folder of [cache, cache, join(cache, 'compiled-code', 'not-a-folder')]) {
+  const cache = temporaryFolder({ 'help.v8': 'rubbish' });
+  for (const folder of [cache, cache, join(cache, 'help.v8', 'not-a-folder')]) {
     expect(await runCli(['--help'], cache, { HEADWATER_CACHE_DIR: folder })).toMatchObject({ code: 0, stderr: '' });
   }
-  expect(statSync(join(cache, 'compiled-code')).size).toBeGreaterThan(1000);
+  expect(statSync(join(cache, 'help.v8')).size).toBeGreaterThan(1000);
 });

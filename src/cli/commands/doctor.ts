@@ -16,6 +16,7 @@ export const doctor: Command = {
   run(invocation) {
     return printReport(invocation, openIndexed(invocation).service.doctor(), (report) =>
       doctorText(report, {
+        width: process.stdout.isTTY ? process.stdout.columns : Infinity,
         mostItems: invocation.flag('all') ? undefined : MOST_ITEMS,
         heading: (text, severity) => style.bold(style[severity](text)),
       }),

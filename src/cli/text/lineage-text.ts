@@ -1,3 +1,4 @@
+import { isCheckKind } from '../../model/asset';
 import type { AssetReport, Hop, LineageReport, ReportedProblem } from '../../protocol';
 import { style } from '../output';
 import { treeText, withRole, type Branch } from './tree';
@@ -10,10 +11,18 @@ const WIDEST_NAME = 32;
 export function lineageText({ assets, problems }: LineageReport, outsideName: NameOf): string {
   const names = new Map(assets.map(({ id, name }) => [id, name]));
   const nameOf: NameOf = (id) => names.get(id) ?? outsideName(id);
-  const trees = assets.filter((asset) => asset.file !== null).map((asset) => treeText(assetTree(asset, nameOf)));
+  const defined = assets.filter((asset) => asset.file !== null);
+  const trees = defined.filter((asset) => !isBareCheck(asset)).map((asset) => treeText(assetTree(asset, nameOf)));
+  const checks = defined.length - trees.length;
+  if (checks > 0)
+    trees.push(style.dim(`Tests and contracts with no columns of their own: ${checks} (--format json lists them)`));
   const blocks = trees.length > 0 ? trees : ['No lineage was found. "headwater doctor" says what was read.'];
   if (problems.length > 0) blocks.push(problems.map(problemLine).join('\n'));
   return `${blocks.join('\n\n')}\n`;
+}
+
+function isBareCheck({ kind, columns }: AssetReport): boolean {
+  return isCheckKind(kind) && columns.length === 0;
 }
 
 function assetTree(asset: AssetReport, nameOf: NameOf): Branch {
@@ -43,9 +52,12 @@ function columnName({ name }: AssetReport['columns'][number]): string {
 
 function columnTree(column: AssetReport['columns'][number], width: number, nameOf: NameOf): Branch {
   const sources = column.sources.map((hop) => `${style.dim('←')} ${withRole(hopName(hop, nameOf), hop.role)}`);
-  const name = columnName(column);
-  if (sources.length === 1) return { label: `${name.padEnd(width)} ${sources[0]}` };
-  return { label: name, children: sources.map((label) => ({ label })) };
+  const name = columnName(column).padEnd(width);
+  const [first = '', ...others] = sources;
+  return {
+    label: `${name} ${first}`.trimEnd(),
+    continued: others.map((source) => `${' '.repeat(name.length)} ${source}`),
+  };
 }
 
 function rowTree(rowSources: readonly Hop[], nameOf: NameOf): Branch[] {
@@ -63,7 +75,7 @@ function hopName({ asset, column, path, candidates = [] }: Hop, nameOf: NameOf):
   return `${name} ${style.warning(candidates.length > 0 ? `(of ${candidates.map(nameOf).join(' or ')})` : '(table unknown)')}`;
 }
 
-function problemLine({ file, line, severity, code, message }: ReportedProblem): string {
+export function problemLine({ file, line, severity, code, message }: ReportedProblem): string {
   const colour = severity === 'error' || severity === 'warning' ? style[severity] : style.info;
   return `${file}:${line}: ${colour(severity)}: ${message} ${style.dim(`[${code}]`)}`;
 }

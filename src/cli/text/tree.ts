@@ -2,6 +2,8 @@ import { style } from '../output';
 
 export interface Branch {
   readonly label: string;
+  /** More lines of the label. */
+  readonly continued?: readonly string[];
   readonly children?: readonly Branch[];
 }
 
@@ -12,6 +14,7 @@ export function treeText(root: Branch): string {
   for (let next = pending.pop(); next; next = pending.pop()) {
     const { branch, lead, indent } = next;
     lines.push(style.dim(lead) + branch.label);
+    for (const line of branch.continued ?? []) lines.push(style.dim(indent) + line);
     (branch.children ?? []).toReversed().forEach((child, fromLast) => {
       const [fork, rail] = fromLast === 0 ? ['└─ ', '   '] : ['├─ ', '│  '];
       pending.push({ branch: child, lead: indent + fork, indent: indent + rail });

@@ -12,6 +12,8 @@ export const showRenderedSql: Command = {
     if (!uri || (await app.server.request('headwater/renderedSql', { uri })) === null) {
       return showInformation('Open a dbt model to see its SQL after Jinja.');
     }
-    await window.showTextDocument(renderedSqlUri(uri), { viewColumn: ViewColumn.Beside, preserveFocus: true });
+    // By number, since `Beside` would pass over the panel's locked group and make a third.
+    const viewColumn = (app.editors.current?.viewColumn ?? ViewColumn.One) + 1;
+    await window.showTextDocument(renderedSqlUri(uri), { viewColumn, preserveFocus: true });
   },
 };

@@ -168,7 +168,9 @@ export class PanelSession {
     this.sent = json;
     if (this.owesCursor && request === this.request && request.uri && request.position) {
       this.owesCursor = false;
-      this.post({ type: 'cursor', uri: request.uri, position: request.position });
+      // A cursor at the very start was put there by nobody, and selecting there would dim a picture just opened.
+      const { uri, position } = request;
+      if (position.line > 0 || position.character > 0) this.post({ type: 'cursor', uri, position });
     }
   }
 

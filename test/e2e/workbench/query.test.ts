@@ -1,5 +1,4 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect } from 'vitest';
 import { until } from '../../support/until';
 import { languageServerIds } from '../../support/workbench/processes';
@@ -38,7 +37,7 @@ describeWorkbench('a SQL file in the installed extension', { files }, (scenario)
     await card(workbench, 'customers', '.selected').waitFor();
 
     await card(workbench, 'charges').click();
-    await expect.poll(() => workbench.statusBarText()).toContain('Ln 3,');
+    await expect.poll(() => workbench.editor().locator('.active-line-number').innerText()).toBe('3');
     await workbench
       .editor()
       .locator('.view-overlays [class*="TextEditorDecorationType"]')
@@ -78,10 +77,9 @@ describeWorkbench('a SQL file in the installed extension', { files }, (scenario)
   });
 
   scenario('an export is saved through a dialog', async (workbench) => {
-    const destination = join(workbench.workspace, 'picture.svg');
     await workbench.command('Headwater: Export Lineage…');
     await workbench.pick('SVG');
-    await workbench.saveAs(destination);
+    const destination = await workbench.acceptSaveDialog();
     await expect.poll(() => existsSync(destination) && readFileSync(destination, 'utf8')).toMatch(/<svg.*accounts/s);
   });
 

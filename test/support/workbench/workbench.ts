@@ -74,19 +74,26 @@ export class Workbench {
     await this.quickRow(label).click();
   }
 
-  /** Answers the save dialog, once it has filled in its own suggestion. */
-  async saveAs(path: string): Promise<void> {
-    await until('the save dialog', async () => (await this.quickInput().inputValue()).startsWith('/'));
+  /** Accepts the path that the save dialog suggests, and returns it. */
+  async acceptSaveDialog(): Promise<string> {
+    const path = await until(
+      'the save dialog',
+      async () => /^\/.*\.\w+$/.exec(await this.quickInput().inputValue())?.[0],
+    );
+    // The dialog ignores the key while it is still listing the folder.
     await until('the save dialog to close', async () => {
-      await this.quickInput().fill(path, { timeout: 5000 });
-      await this.page.keyboard.press('Enter');
+      if (!(await this.quickInput().isVisible())) return true;
+      await this.quickInput()
+        .press('Enter', { timeout: 2000 })
+        .catch(() => {});
       return this.quickInput()
-        .waitFor({ state: 'hidden', timeout: 10_000 })
+        .waitFor({ state: 'hidden', timeout: 5000 })
         .then(
           () => true,
           () => false,
         );
     });
+    return path;
   }
 
   /** Answers the input box that is open. */
@@ -156,10 +163,6 @@ export class Workbench {
 
   statusItem(text: string | RegExp): Locator {
     return this.page.locator('.statusbar-item[id*="headwater"]', { hasText: text });
-  }
-
-  async statusBarText(): Promise<string> {
-    return withPlainSpaces(await this.page.locator('.part.statusbar').innerText());
   }
 
   toast(text: string | RegExp): Locator {
