@@ -119,7 +119,11 @@ function nodeProblems(host: DbtHost, root: string, entry: NodeEntry): Problem[] 
 function seedProblems(host: DbtHost, root: string, entry: NodeEntry): Problem[] {
   const { names, separator } = seedHeader(host, root, entry);
   if (!names)
-    return [warning('The first line of a seed must name its columns, and this one is empty or has an unclosed quote.')];
+    return [
+      warning(
+        'The first line of a seed must name its columns, and this one is empty, a title, or has an unclosed quote.',
+      ),
+    ];
   if (separator === (nodeConfig(host, root, entry.id).delimiter ?? ',')) return [];
   return [
     warning(

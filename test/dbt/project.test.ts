@@ -204,11 +204,14 @@ describe('known columns', () => {
     expect(knownColumns(host, '', 'seed.shop.s')).toEqual({ columns: [{ name: 'id' }, { name: 'full name' }] });
   });
 
-  test('of an empty seed are open, with a problem', () => {
-    const { host } = project('--- seeds/s.csv\n');
-    expect(knownColumns(host, '', 'seed.shop.s')?.open).toBeDefined();
-    expect(projectProblems(host, '')).toMatchObject([{ file: 'seeds/s.csv' }]);
-  });
+  test.each(['', 'Sales report\nid,name', 'Sales report,,\nid,name,total'])(
+    'of the seed %j are open, with a problem',
+    (csv) => {
+      const { host } = project(`--- seeds/s.csv\n${csv}`);
+      expect(knownColumns(host, '', 'seed.shop.s')?.open).toBeDefined();
+      expect(projectProblems(host, '')).toMatchObject([{ file: 'seeds/s.csv' }]);
+    },
+  );
 
   const source = (catalog: string) =>
     project(

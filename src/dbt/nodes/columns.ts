@@ -9,6 +9,7 @@ import { nodeRelation } from './identity';
 import { nodeEntry } from './table';
 
 const SEPARATORS = [',', ';', '\t', '|'];
+const FIRST_LINES = /^((?:"[^"]*"|[^"\r\n]+|")*)[\r\n]*((?:"[^"]*("|$)|[^"\r\n]+)*)/;
 
 /** The columns of a node that has no SQL to infer them from. */
 export const knownColumns = dataQuery('knownColumns', (host, root, id): KnownColumns | undefined => {
@@ -51,15 +52,17 @@ export function seedHeader(
   root: string,
   { id, file }: NodeEntry,
 ): { names?: string[]; separator: string } {
-  const head = (host.readHead(file) ?? '').replace(/^\uFEFF?\s*(sep=.[\r\n]+)?/, '');
-  const line = /^(?:"[^"]*"|[^"\r\n]+|")*/.exec(head)?.[0] ?? '';
-  const unquoted = line.replace(/"[^"]*"/g, '');
-  const separator =
-    asText(nodeConfig(host, root, id).delimiter) ?? SEPARATORS.find((candidate) => unquoted.includes(candidate)) ?? ',';
-  const names = splitHeader(line, separator)?.map((name) => name.trim());
+  const head = (host.readHead(file) ?? '').replace(/^\s*(sep=.[\r\n]+)?/, '');
+  const [, line = '', next = ''] = FIRST_LINES.exec(head) ?? [];
+  const separatorIn = (text: string): string | undefined =>
+    SEPARATORS.find((candidate) => text.replace(/"[^"]*"/g, '').includes(candidate));
+  const separator = asText(nodeConfig(host, root, id).delimiter) ?? separatorIn(line) ?? ',';
+  const names = splitHeader(line, separator)?.map((name) => name.trim()) ?? [];
   // Spreadsheets leave separators after the last column.
-  while (names?.at(-1) === '') names.pop();
-  return { names: names?.length ? names : undefined, separator };
+  while (names.at(-1) === '') names.pop();
+  const isTitle =
+    names.length === 1 && (line.includes(separator) || /^(#|```)/.test(line) || separatorIn(next) === separator);
+  return { names: names.length === 0 || isTitle ? undefined : names, separator };
 }
 
 function splitHeader(line: string, delimiter: string): string[] | undefined {

@@ -26,7 +26,9 @@ export function readWithLibrary(original: string): { builder: YamlBuilder; probl
         text = text.slice(0, start) + PADDING + text.slice(start);
         padded.push(start);
       } else {
-        const reason = outdented ? 'a quote or bracket before this line is not closed' : error.reason;
+        const reason = outdented
+          ? 'a quote or bracket before this line is not closed'
+          : explain(error.reason, text, start);
         problem ??= yamlProblem(reason, original, toOriginal(position));
         text = text.slice(0, start);
       }
@@ -66,6 +68,11 @@ function build(text: string, events: readonly Event[], toOriginal: (offset: numb
     }
   }
   return builder;
+}
+
+function explain(reason: string, text: string, start: number): string {
+  const nearby = text.slice(lineStart(text, Math.max(0, start - 2)), start + 200);
+  return /(^|[:-]) *\u00A0/m.test(nearby) ? 'a no-break space stands where a plain space is needed' : reason;
 }
 
 /** Tells a value that goes on at the margin from one that was never closed, which would swallow the keys after it. */
