@@ -1,5 +1,6 @@
 import type { Graph } from '../graph';
 import type { Workspace } from '../workspace';
+import type { ImpactSession } from './impact/session';
 
 /** Between the URIs that clients speak and the workspace's paths. */
 export interface FileUris {
@@ -10,6 +11,7 @@ export interface FileUris {
 /** What every feature is given. */
 export interface Context extends FileUris {
   readonly workspace: Workspace;
+  readonly impact: ImpactSession;
   /** The client implements the protocol's commands, so links and lenses may run them. */
   readonly commands: boolean;
   /** In an editor, what is indexed so far, so that no request waits for the index. Elsewhere, all of it. */

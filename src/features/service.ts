@@ -3,12 +3,19 @@ import type { Context, FileUris } from './context';
 import { diagnostics, filesWithProblems } from './diagnostics';
 import { fileStatus } from './file-status';
 import { hover } from './hover';
+import { acceptBreak } from './impact/accept';
+import { fixes } from './impact/fixes';
+import { ImpactSession } from './impact/session';
+import { impactText } from './impact/text';
+import { impactView } from './impact/view';
+import { suppose, whatIfSubject } from './impact/what-if';
 import { lenses } from './lenses';
 import { definition } from './navigation/definition';
 import { highlights } from './navigation/highlight';
 import { references } from './navigation/references';
 import { outline } from './outline';
 import { queryUpToCte } from './query-up-to-cte';
+import { prepareRename, rename } from './rename/rename';
 import { renderedSql } from './rendered-sql';
 import { doctorReport } from './reports/doctor';
 import { lineageReport } from './reports/lineage';
@@ -46,6 +53,14 @@ export class Service {
   readonly lineage = this.feature(lineageReport);
   readonly trace = this.feature(traceReport);
   readonly doctor = this.feature(doctorReport);
+  readonly impactView = this.feature(impactView);
+  readonly impactText = this.feature(impactText);
+  readonly whatIfSubject = this.feature(whatIfSubject);
+  readonly suppose = this.feature(suppose);
+  readonly fixes = this.feature(fixes);
+  readonly acceptBreak = this.feature(acceptBreak);
+  readonly prepareRename = this.feature(prepareRename);
+  readonly rename = this.feature(rename);
   readonly warehouseTargets = this.feature(warehouseTargets);
   readonly warehouseStatus = this.feature(warehouseStatus);
 
@@ -54,6 +69,7 @@ export class Service {
     this.context = {
       ...uris,
       workspace,
+      impact: new ImpactSession(workspace),
       commands,
       graph: () => (background ? workspace.graphSoFar() : workspace.graph()),
       indexing: () => {

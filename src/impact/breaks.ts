@@ -130,20 +130,9 @@ function readsWhatIsGone(run: Run, flow: Flow): Draft[] {
 /** A statement that runs once, ahead of the DROP or ALTER in the same script or sequence of migrations. */
 function runsBefore(run: Run, flow: Flow, { change }: Step): boolean {
   const { place, origin } = flow.evidence;
-  if (!place || !change || origin !== 'code' || LASTING_KINDS.has(run.kindOf(flow.target))) return false;
+  if (!place || !change || origin !== 'code' || run.keepsReading(flow.target)) return false;
   return place.file === change.file ? place.line < change.line : run.working.runsBefore(place.file, change.file);
 }
-
-/** What such a statement makes lives on and keeps reading. */
-const LASTING_KINDS: ReadonlySet<string> = new Set([
-  'view',
-  'materialized_view',
-  'dynamic_table',
-  'procedure',
-  'function',
-  'task',
-  'trigger',
-]);
 
 /**
  * Beside a table with unknown columns, a name never fails to resolve. But one that the changed table used to hold cannot

@@ -36,7 +36,12 @@ export function baselineProfile(run: Run, asset: AssetId): Profile {
 export function compareAsset(run: Run, asset: AssetId, vanished: Map<AssetId, Profile>): Comparison {
   const files = run.filesOf(asset);
   const isRewritten = files.some((file) => run.isRewritten(file));
-  const after = profileOf(run.working, asset, files, (_, leaf) => hashAfterChanges(run.drifts.get(leaf.asset), leaf));
+  const after = profileOf(run.working, asset, files, (file, leaf) => {
+    const upstream = run.drifts.get(leaf.asset);
+    const origin = stepOfLeaf(upstream, leaf)?.change?.file;
+    const ranEarlier = origin !== undefined && run.working.runsBefore(file, origin) && !run.keepsReading(asset);
+    return ranEarlier ? undefined : hashAfterChanges(upstream, leaf);
+  });
   const edited = isRewritten
     ? profileOf(run.working, asset, files, (_, leaf) => hashAfterRenames(run.drifts.get(leaf.asset), leaf))
     : after;

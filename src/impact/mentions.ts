@@ -1,5 +1,6 @@
 import type { AssetId } from '../model/asset';
 import type { FileSummary } from '../workspace/types';
+import { mentionInCode } from './code-mentions';
 import { anyStep, type Step } from './drift';
 import type { Draft, Run } from './run';
 
@@ -21,13 +22,16 @@ export function findMentions(run: Run, summaries: readonly FileSummary[]): Draft
       .toLowerCase()
       .match(WORD)
       ?.at(-1);
-    const isConsumer = run.kindOf(drift.asset) === 'query' || run.kindOf(drift.asset) === 'test';
+    const isConsumer = ['query', 'test', 'api', 'screen', 'notebook'].includes(run.kindOf(drift.asset));
     return step && word && !isConsumer
       ? [{ asset: drift.asset, step, word, isRoutine: ROUTINE_KINDS.has(run.kindOf(drift.asset)) }]
       : [];
   });
   const routines = changed.filter(({ isRoutine }) => isRoutine);
   return summaries.flatMap((summary) => {
+    const inCode = summary.kind === 'embedded' ? mentionInCode(run, summary, changed) : undefined;
+    if (inCode) return [{ ...mention(run, summary, inCode.table.word, inCode.table.step), line: inCode.line }];
+    if (summary.kind === 'embedded' && summary.flows.length === 0 && !hasUnreadText(summary)) return [];
     // A dbt model's reads are its refs, which are known even where its SQL is not.
     const sought = hasUnreadText(summary) && summary.kind !== 'dbt' ? changed : routines;
     if (sought.length === 0) return [];

@@ -14,6 +14,16 @@ export interface Draft extends Pick<Finding, 'verdict' | 'asset' | 'column' | 's
   readonly cause: Step | undefined;
 }
 
+const LASTING_KINDS: ReadonlySet<string> = new Set([
+  'view',
+  'materialized_view',
+  'dynamic_table',
+  'procedure',
+  'function',
+  'task',
+  'trigger',
+]);
+
 /** One comparison of two states, and what it has found so far. */
 export class Run {
   readonly graph: Graph;
@@ -92,6 +102,11 @@ export class Run {
       .writers(target)
       .some((flow) => flow.evidence.origin === 'code' && flow.upstream.length > 0);
     return !isBuiltByCode && !this.drifts.get(target)?.gone;
+  }
+
+  /** What a migration makes may live on and read its tables again, where the migration itself ran only once. */
+  keepsReading(asset: AssetId): boolean {
+    return LASTING_KINDS.has(this.kindOf(asset));
   }
 
   isVirtual(file: string): boolean {

@@ -1,6 +1,6 @@
 import type * as tree from '../syntax/tree';
 import { childrenOf } from './children';
-import type { Frame } from './context';
+import { addFault, type Frame } from './context';
 import { traceRowClause } from './expression';
 import { newEdge } from './nodes';
 import { columnsAtOrdinal } from './select';
@@ -30,6 +30,11 @@ function traceKey(frame: Frame, key: tree.Expression, keys: (Column | tree.Expre
   const columns = columnsAtOrdinal(frame, key);
   if (columns) {
     for (const column of columns) addColumnKey(frame, column, key, keys);
+    if (columns.length === 1 && columns.every((column) => frame.aggregated.has(column))) {
+      addFault(frame.context.tracer, 'ungrouped-column', 'This GROUP BY number stands for an aggregate.', key.span, [
+        frame.scope,
+      ]);
+    }
     return;
   }
   const { scope, context } = frame;

@@ -26,10 +26,11 @@ export function checkGrouped(frame: Frame, select: tree.Select): void {
     reportFree(frame, uses, keys, 'is neither grouped nor aggregated');
   }
   if (ordersDistinct && !looseDistinctOrder) {
-    const selected = scope.columns.flatMap(({ sources }) => sources);
+    const selected = scope.columns.flatMap(({ sources }) => sources.filter(({ role }) => role === 'identity'));
+    const names = sortKeys.filter(({ kind }) => kind === 'column');
     reportFree(
       frame,
-      plainUses(sortKeys, scope.rowSources),
+      plainUses(names, scope.rowSources).filter(({ path }) => path === undefined),
       selected,
       'is sorted by, but is not among the DISTINCT columns',
     );

@@ -8,6 +8,8 @@ export const COMMANDS = {
   copyQueryUpToCte: 'headwater.copyQueryUpToCte',
   /** `FileParams` */
   showRenderedSql: 'headwater.showRenderedSql',
+  /** `AcceptParams` */
+  acceptBreak: 'headwater.acceptBreak',
 } as const;
 
 export interface ShowLineageArgument {

@@ -1,3 +1,5 @@
+import type { FileParams, Location, Position } from './location';
+
 /** From the gravest. */
 export const VERDICTS = ['breaks', 'blocked', 'rows', 'values', 'shape', 'unknown'] as const;
 
@@ -77,4 +79,51 @@ export interface ImpactReport {
   readonly unchecked: readonly string[];
   /** Edited files that have a syntax problem which the baseline lacks, and so may be half typed. */
   readonly halfTyped: readonly string[];
+}
+
+/** What the Impact view and the status bar show for one folder. */
+export interface ImpactView {
+  /** One sentence: the result, or why there is none. */
+  readonly headline: string;
+  /** Consumers by their verdict, accepted breaks aside. */
+  readonly counts: Readonly<Partial<Record<Verdict, number>>>;
+  readonly changes: number;
+  /** `stale`: the text is half typed, so this is the last good result. `supposed`: the answer to a "what if". */
+  readonly state: 'current' | 'stale' | 'supposed' | 'unavailable';
+  readonly rows: readonly ImpactRow[];
+}
+
+export interface ImpactRow {
+  readonly label: string;
+  readonly description?: string;
+  readonly tooltip?: string;
+  /** A codicon's name. */
+  readonly icon?: string;
+  readonly tone?: 'error' | 'warning' | 'info';
+  readonly location?: Location;
+  readonly expanded?: boolean;
+  readonly children?: readonly ImpactRow[];
+}
+
+/** Without a `uri`, the first folder. */
+export interface ImpactParams {
+  readonly uri?: string;
+}
+
+/** Without an action, goes back to the real changes. */
+export interface WhatIfParams extends ImpactParams {
+  readonly position?: Position;
+  readonly action?: 'drop' | 'rename' | 'change';
+}
+
+export interface AcceptParams extends FileParams {
+  readonly asset: string;
+  readonly column?: string;
+  readonly consumers: readonly string[];
+  readonly reason?: string;
+}
+
+/** The whole new text of a file, which may not exist yet. */
+export interface FileText extends FileParams {
+  readonly text: string;
 }

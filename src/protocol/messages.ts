@@ -1,3 +1,4 @@
+import type { AcceptParams, FileText, ImpactParams, ImpactView, WhatIfParams } from './impact';
 import type { CursorParams, FileParams } from './location';
 import type { DoctorReport, LineageReport, TraceParams, TraceReport } from './reports';
 import type { FileStatus, IndexStatus, TreeCursor, TreeItem } from './status';
@@ -23,6 +24,12 @@ export interface Requests {
   'headwater/doctor': Request<Record<string, never>, DoctorReport>;
   'headwater/lineage': Request<{ readonly uris?: readonly string[] }, LineageReport>;
   'headwater/trace': Request<TraceParams, TraceReport>;
+  'headwater/impact': Request<ImpactParams, ImpactView>;
+  'headwater/impactText': Request<ImpactParams, { readonly markdown: string; readonly rebuild?: string }>;
+  /** The name of the column or table at the position. */
+  'headwater/whatIfSubject': Request<CursorParams, string | null>;
+  'headwater/whatIf': Request<WhatIfParams, ImpactView>;
+  'headwater/acceptBreak': Request<AcceptParams, FileText>;
   /** What to ask a warehouse about, once indexing has ended. Null when no folder is open. */
   'headwater/warehouseTargets': Request<TargetParams, ProjectTargets | null>;
   'headwater/warehouseStatus': Request<FileParams, WarehouseStatus | null>;

@@ -20,6 +20,8 @@ export interface Settings {
     /** Values for `env_var`. */
     readonly env: Readonly<Record<string, string>>;
   };
+  /** `base` is a git ref; by default, the default branch. */
+  readonly impact: Switch & { readonly base: string };
   readonly hover: Switch;
   readonly codeLens: Switch;
   readonly diagnostics: Switch;
@@ -36,6 +38,7 @@ export const DEFAULT_SETTINGS: Settings = {
   include: [],
   exclude: [],
   dbt: { target: '', profilesDir: '', vars: {}, env: {} },
+  impact: { enabled: true, base: '' },
   hover: { enabled: true },
   codeLens: { enabled: true },
   diagnostics: { enabled: true },

@@ -2,6 +2,7 @@ import { isAbsolute, relative, sep } from 'node:path';
 import { findDialect } from '../dialect/dialects';
 import { Service } from '../features';
 import { openProject, type DiskProject, type ProjectOptions } from '../host';
+import { rememberMeaning } from '../impact';
 import { DEFAULT_SETTINGS, type Settings } from '../protocol';
 import { memorySource, Workspace } from '../workspace';
 import { filePathOf, serviceOf, urisOf } from './project-service';
@@ -13,6 +14,7 @@ export interface Folder {
   readonly workspace: Workspace;
   readonly service: Service;
   settings: Settings;
+  trusted: boolean;
 }
 
 /** The window's folders, each a workspace of its own. */
@@ -27,7 +29,7 @@ export class Folders {
     const workspace = new Workspace(memorySource({}), {}, { background: true });
     const uris = urisOf({ pathOf: (file) => file.split(sep).join('/'), absolutePath: (path) => path });
     const service = new Service(workspace, uris, { background: true, commands });
-    this.loose = { uri: '', project: undefined, workspace, service, settings: DEFAULT_SETTINGS };
+    this.loose = { uri: '', project: undefined, workspace, service, settings: DEFAULT_SETTINGS, trusted: false };
   }
 
   all(): Folder[] {
@@ -56,6 +58,7 @@ export class Folders {
       try {
         if (!known) return this.open(uri, settings, trusted);
         known.settings = settings;
+        known.trusted = trusted;
         known.project?.configure(projectOptions(settings, trusted));
       } catch (error) {
         this.warn(error instanceof Error ? error.message : String(error));
@@ -69,7 +72,7 @@ export class Folders {
     if (root === undefined) return [];
     const project = openProject(root, projectOptions(settings, trusted));
     const service = serviceOf(project, { background: true, commands: this.commands });
-    return [{ uri, project, workspace: project.workspace, service, settings }];
+    return [{ uri, project, workspace: project.workspace, service, settings, trusted }];
   }
 }
 
@@ -77,6 +80,7 @@ function projectOptions(settings: Settings, trusted: boolean): ProjectOptions {
   const { dialect, schema, defaultDatabase, defaultSchema, include, exclude, dbt } = settings;
   return {
     background: true,
+    onAnalysis: settings.impact.enabled ? rememberMeaning : undefined,
     trusted,
     dialect: findDialect(dialect)?.name,
     schemaFile: schema || undefined,

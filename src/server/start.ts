@@ -1,6 +1,8 @@
 import { TextDocumentSyncKind, type Connection, type ServerCapabilities } from 'vscode-languageserver/node';
 import { publishDiagnostics } from './handlers/diagnostics';
+import { serveEdits } from './handlers/edits';
 import { serveHover } from './handlers/hover';
+import { serveImpact } from './handlers/impact';
 import { serveLenses } from './handlers/lenses';
 import { serveNavigation } from './handlers/navigation';
 import { reportProgress } from './handlers/progress';
@@ -17,12 +19,14 @@ const HANDLERS: readonly Handler[] = [
   syncSettings,
   syncDocuments,
   syncFiles,
+  serveImpact,
   reportProgress,
   publishDiagnostics,
   serveHover,
   serveNavigation,
   serveSymbols,
   serveLenses,
+  serveEdits,
   serveRequests,
   serveWarehouse,
 ];

@@ -188,9 +188,14 @@ export class Workspace {
     return summary;
   }
 
+  isMigration(path: string): boolean {
+    return migrationPosition(this.state, path) !== undefined;
+  }
+
   /** Whether two files are migrations of one sequence, in this order. */
   runsBefore(earlier: string, later: string): boolean {
-    const [first, second] = [earlier, later].map((path) => migrationPosition(this.state, path));
+    const second = migrationPosition(this.state, later);
+    const first = second && migrationPosition(this.state, earlier);
     return first !== undefined && first.sequence === second?.sequence && first.order < second.order;
   }
 

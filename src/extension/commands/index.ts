@@ -2,6 +2,7 @@ import type { Command } from '../app';
 import { copyQueryUpToCte } from './copy-query-up-to-cte';
 import { doctor } from './doctor';
 import { exportLineage } from './export-lineage';
+import { acceptBreak, copyDbtSelector, copyImpactReport, endWhatIf, showImpact, whatIf } from './impact';
 import { openSample } from './open-sample';
 import { pickDialect } from './pick-dialect';
 import { pickTarget } from './pick-target';
@@ -24,6 +25,12 @@ export const ALL_COMMANDS: readonly Command[] = [
   pickTarget,
   showGaps,
   doctor,
+  showImpact,
+  whatIf,
+  endWhatIf,
+  copyImpactReport,
+  copyDbtSelector,
+  acceptBreak,
   connectToWarehouse,
   disconnectWarehouse,
   fetchFromWarehouse,

@@ -1,6 +1,7 @@
 import type { RegisterView } from '../app';
 import { bufferDialects } from './buffer-dialects';
 import { doctorReport } from './doctor-report';
+import { impact } from './impact';
 import { lineageTree } from './lineage-tree';
 import { renderedSql } from './rendered-sql';
 import { statusBar } from './status-bar';
@@ -11,6 +12,7 @@ export const ALL_VIEWS: readonly RegisterView[] = [
   statusBar,
   bufferDialects,
   lineageTree,
+  impact,
   renderedSql,
   doctorReport,
   warehouseLens,

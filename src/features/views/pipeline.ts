@@ -1,10 +1,12 @@
 import { completeness, findCycles, walkColumns, type Graph } from '../../graph';
 import type { AssetId } from '../../model/asset';
+import type { Snapshot } from '../../model/snapshot';
 import type { Direction, Fact, Notice, View, ViewRequest } from '../../protocol';
 import { DEFAULT_DEPTH } from '../../protocol/views-messages';
-import { addressKey, assetName, assetsOfFile, inPipeline, neighbours, type ColumnAddress } from '../assets';
+import { addressKey, assetName, assetsAround, inPipeline, neighbours, type ColumnAddress } from '../assets';
 import type { Context } from '../context';
 import { fileName } from '../document';
+import { affectedAssets } from '../impact/marks';
 import { count, shortList } from '../words';
 import { emptyView } from './empty';
 import { assetCard } from './pipeline-card';
@@ -22,7 +24,8 @@ export function pipelineView(context: Context, request: ViewRequest): View {
   const graph = context.graph();
   const anchors = anchorsOf(context, graph, request);
   const traced = request.trace ? tracedColumns(graph, request.trace) : [];
-  const wanted = request.whole ? wholePipeline(graph) : neighbourhood(graph, anchors, request, traced);
+  const around = request.whole ? wholePipeline(graph) : neighbourhood(graph, anchors, request, traced);
+  const wanted = request.impact ? [...new Set([...around, ...affectedAssets(context)])] : around;
   if (wanted.length === 0) return nothingToShow(context, request);
   const shown = new Set(wanted.slice(0, MAX_CARDS));
   const detailed = shown.size <= MAX_DETAILED;
@@ -48,17 +51,9 @@ export function pipelineView(context: Context, request: ViewRequest): View {
   };
 }
 
-/** A file that defines nothing, such as an untitled buffer, is anchored on the tables that it reads. */
 function anchorsOf(context: Context, graph: Graph, { anchor, uri }: ViewRequest): AssetId[] {
   if (anchor !== undefined) return graph.asset(anchor) ? [anchor] : [];
-  if (uri === undefined) return [];
-  const path = context.pathOf(uri);
-  const defined = assetsOfFile(graph, path);
-  if (defined.length > 0) return defined;
-  const flows = context.workspace.summary(path)?.flows ?? [];
-  return [...new Set(flows.flatMap(({ upstream }) => upstream.map(({ asset }) => asset)))].filter((id) =>
-    graph.asset(id),
-  );
+  return uri === undefined ? [] : assetsAround(context, context.pathOf(uri));
 }
 
 function wholePipeline(graph: Graph): AssetId[] {
@@ -134,9 +129,7 @@ function nothingToShow(context: Context, request: ViewRequest): View {
 function noticesOf(context: Context, shown: ReadonlySet<AssetId>, wanted: number): Notice[] {
   const graph = context.graph();
   const cycles = findCycles(graph).filter((cycle) => cycle.some((id) => shown.has(id)));
-  const lacking = context.workspace
-    .snapshots()
-    .flatMap(({ notices }) => notices.filter(({ object }) => object === undefined));
+
   return [
     ...(context.indexing() ? [{ message: 'Still indexing, so more may appear.' }] : []),
     ...(wanted > shown.size
@@ -149,11 +142,21 @@ function noticesOf(context: Context, shown: ReadonlySet<AssetId>, wanted: number
       )}.`,
       tone: 'warning',
     })),
-    ...lacking.map(({ kind, message, remedy }): Notice => ({
+    ...context.workspace.snapshots().flatMap(snapshotNotices),
+  ];
+}
+
+function snapshotNotices({ notices, connection }: Snapshot): Notice[] {
+  const general = notices.filter(({ object }) => object === undefined);
+  const objects = new Set(notices.flatMap(({ object }) => object ?? [])).size;
+  const message = `${connection.id} could not tell everything about ${count(objects, 'object')}.`;
+  return [
+    ...general.map(({ kind, message, remedy }): Notice => ({
       message,
       remedy,
       tone: kind === 'lag' ? 'info' : 'warning',
     })),
+    ...(objects > 0 ? [{ message, remedy: 'Run Doctor lists them.', tone: 'warning' as const }] : []),
   ];
 }
 

@@ -4,6 +4,7 @@ import {
   type ServerCapabilities,
 } from 'vscode-languageserver/node';
 import type { Diagnostic } from '../../features';
+import { filePathOf } from '../project-service';
 import type { Server } from '../server';
 
 const SEVERITIES: Readonly<Record<Diagnostic['severity'], DiagnosticSeverity>> = {
@@ -40,11 +41,14 @@ export function publishDiagnostics(server: Server): ServerCapabilities {
     const troubled = server.folders
       .all()
       .flatMap(({ service, settings }) => (settings.diagnostics.enabled ? service.filesWithProblems() : []));
-    publishAll([...server.documents.keys(), ...published.keys(), ...troubled]);
+    // Clients spell one file's URI in several ways. The spelling in use is kept, or its problems would show twice.
+    const known = [...server.documents.keys(), ...published.keys()];
+    const files = new Set(known.map(filePathOf));
+    publishAll([...known, ...troubled.filter((uri) => !files.has(filePathOf(uri)))]);
   });
   return {};
 }
 
-function toLsp({ severity, ...rest }: Diagnostic): LspDiagnostic {
-  return { ...rest, severity: SEVERITIES[severity], source: 'Headwater' };
+function toLsp({ severity, related, ...rest }: Diagnostic): LspDiagnostic {
+  return { ...rest, severity: SEVERITIES[severity], relatedInformation: related && [...related], source: 'Headwater' };
 }

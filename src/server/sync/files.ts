@@ -18,6 +18,7 @@ export function syncFiles(server: Server): ServerCapabilities {
   const flush = (): void => {
     const uris = [...pending];
     pending.clear();
+    if (uris.some((uri) => /\/\.git\/(HEAD|packed-refs|refs\/.*)$/.test(uri))) server.emit('git');
     for (const folder of server.folders.all()) {
       const files = uris.flatMap((uri) =>
         server.folders.holding(uri).includes(folder) ? (filePathOf(uri) ?? []) : [],

@@ -41,17 +41,19 @@ export function build(database: PGlite, pipeline: Pipeline): Promise<Map<string,
     for (const unit of pipeline.units) {
       const waits = unit.query.reads.some((name) => failed.has(name));
       const outcome: Outcome = waits ? { status: 'waits' } : await attempt(database, withResult(unit));
-      if (outcome.status !== 'built') failed.add(unit.creates ?? unit.name);
+      if (outcome.status !== 'built') failed.add(tableOf(unit));
       outcomes.set(fileOf(unit), outcome);
     }
     return outcomes;
   });
 }
 
+function tableOf(unit: Unit): string {
+  return isJob(unit) ? unit.name : (unit.creates ?? unit.name);
+}
+
 function withResult(unit: Unit): string {
-  return unit.kind === 'query'
-    ? unitSql(unit)
-    : `${unitSql(unit)};\nselect * from ${isJob(unit) ? unit.name : (unit.creates ?? unit.name)}`;
+  return unit.kind === 'query' ? unitSql(unit) : `${unitSql(unit)};\nselect * from ${tableOf(unit)}`;
 }
 
 async function attempt(database: PGlite, sql: string): Promise<Outcome> {

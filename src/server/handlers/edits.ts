@@ -1,0 +1,114 @@
+import {
+  CodeActionKind,
+  LSPErrorCodes,
+  ResponseError,
+  type AnnotatedTextEdit,
+  type CodeAction,
+  type Range,
+  type ServerCapabilities,
+  type TextEdit as LspEdit,
+  type WorkspaceEdit,
+} from 'vscode-languageserver/node';
+import { UserError, type Context, type Service } from '../../features';
+import { groupBy } from '../../features/collections';
+import { rangeOf } from '../../features/document';
+import { placeWords } from '../../features/impact/summary';
+import type { TextEdit } from '../../features/rename/edits';
+import type { Rename } from '../../features/rename/rename';
+import { count, shortList } from '../../features/words';
+import { LineIndex } from '../../text/line-index';
+import type { Server } from '../server';
+
+interface FixAddress {
+  readonly uri: string;
+  readonly range: Range;
+  readonly title: string;
+}
+
+/** Rename, and the quick fixes of impact findings. */
+export function serveEdits(server: Server): ServerCapabilities {
+  const { connection, folders, client } = server;
+  const resolvesEdits =
+    client.capabilities.textDocument?.codeAction?.resolveSupport?.properties.includes('edit') === true;
+  const previews = client.capabilities.workspace?.workspaceEdit?.changeAnnotationSupport !== undefined;
+
+  /** Unlike other features, a rename that fails must say why. It also needs every file, or it would miss some. */
+  const renaming = async <Result>(uri: string, run: (service: Service) => Result): Promise<Result | null> => {
+    await server.ready;
+    await server.indexer.settled();
+    const { service, settings } = folders.of(uri);
+    try {
+      return settings.rename.enabled ? run(service) : null;
+    } catch (error) {
+      throw error instanceof UserError ? new ResponseError(LSPErrorCodes.RequestFailed, error.message) : error;
+    }
+  };
+  connection.onPrepareRename(({ textDocument: { uri }, position }) =>
+    renaming(uri, (service) => service.prepareRename({ uri, position })),
+  );
+  connection.onRenameRequest(({ textDocument: { uri }, position, newName }) =>
+    renaming(uri, (service) => {
+      const result = service.rename({ uri, position, newName });
+      if (!result) return null;
+      const places = [...new Set(result.leftOver.map(placeWords))];
+      if (places.length > 0)
+        server.warn(`The rename cannot mend ${count(places.length, 'use')}: ${shortList(places, 4)}.`);
+      return previews ? withPreview(service.context, result, newName) : workspaceEdit(service.context, result.edits);
+    }),
+  );
+
+  connection.onCodeAction(({ textDocument: { uri }, range }, token) =>
+    server.answer(uri, token, (service) =>
+      service.fixes({ uri, range }).map(({ title, preferred, edits, command }): CodeAction => ({
+        title,
+        kind: CodeActionKind.QuickFix,
+        isPreferred: preferred,
+        command: command && { title, command: command.id, arguments: [command.argument] },
+        ...(edits &&
+          (resolvesEdits
+            ? { data: { uri, range, title } satisfies FixAddress }
+            : { edit: workspaceEdit(service.context, edits()) })),
+      })),
+    ),
+  );
+  connection.onCodeActionResolve((action) => {
+    const address = action.data as FixAddress | undefined;
+    const service = address && folders.of(address.uri).service;
+    const edits =
+      address &&
+      service
+        ?.fixes(address)
+        .find(({ title }) => title === address.title)
+        ?.edits?.();
+    return service && edits ? { ...action, edit: workspaceEdit(service.context, edits) } : action;
+  });
+  return {
+    renameProvider: { prepareProvider: true },
+    codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix], resolveProvider: true },
+  };
+}
+
+function workspaceEdit(context: Context, edits: readonly TextEdit[]): { changes: Record<string, LspEdit[]> } {
+  const files = [...groupBy(edits, ({ path }) => path)].map(([path, own]): [string, LspEdit[]] => {
+    const lines = new LineIndex(context.workspace.text(path) ?? '');
+    return [context.uriOf(path), own.map(({ span, text }) => ({ range: rangeOf(lines, span), newText: text }))];
+  });
+  return { changes: Object.fromEntries(files) };
+}
+
+/** An edit that needs confirming opens the editor's preview. One within a single file, with nothing left over, needs none. */
+function withPreview(context: Context, { edits, leftOver }: Rename, newName: string): WorkspaceEdit {
+  const files = Object.entries(workspaceEdit(context, edits).changes);
+  const needsConfirmation = files.length > 1 || leftOver.length > 0;
+  const description =
+    leftOver.length > 0
+      ? `cannot mend ${shortList([...new Set(leftOver.map(placeWords))], 3)}`
+      : count(files.length, 'file');
+  return {
+    changeAnnotations: { rename: { label: `Rename to ${newName}`, description, needsConfirmation } },
+    documentChanges: files.map(([uri, own]) => ({
+      textDocument: { uri, version: null },
+      edits: own.map((edit): AnnotatedTextEdit => ({ ...edit, annotationId: 'rename' })),
+    })),
+  };
+}

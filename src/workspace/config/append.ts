@@ -1,0 +1,20 @@
+import { isMap, isSeq, parseDocument } from 'yaml';
+import { CONFIG_VERSION } from './types';
+
+/** headwater.yml with one more entry in a list, and its comments and line ends kept. Throws when it cannot be edited safely. */
+export function appendToConfig(text: string | undefined, section: string, entry: object): string {
+  const original = text ?? '';
+  const isBlank = original.replace(/#.*/g, '').trim() === '';
+  const start = `${original}${original && !original.endsWith('\n') ? '\n' : ''}`;
+  const document = parseDocument(isBlank ? `${start}version: ${CONFIG_VERSION}\n` : original, { prettyErrors: false });
+  const [error] = document.errors;
+  if (error || !isMap(document.contents)) {
+    throw new Error(`headwater.yml is not valid${error ? ` (${error.message})` : ''}. Mend it, then try again.`);
+  }
+  const list = document.get(section);
+  if (isSeq(list)) list.add(document.createNode(entry));
+  else if (list === undefined || list === null) document.set(section, document.createNode([entry]));
+  else throw new Error(`\`${section}\` in headwater.yml must be a list. Mend it, then try again.`);
+  const written = document.toString({ lineWidth: 0, flowCollectionPadding: false });
+  return original.includes('\r\n') ? written.replace(/\r?\n/g, '\r\n') : written;
+}

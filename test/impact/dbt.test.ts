@@ -1,0 +1,119 @@
+import { expect, test } from 'vitest';
+import { rebuildCommand } from '../../src/features/impact/selector';
+import { checkFindings, findingLines, reportOf } from './check';
+
+const SEED = '--- seeds/raw.csv\nid,email,amount\n1,a@x,5\n2,b@x,7\n';
+const staging = (items: string) => `--- models/stg.sql\nselect ${items} from {{ ref('raw') }}`;
+const BASE = `${SEED}\n${staging('id, email, amount')}`;
+
+test('a removed column breaks its test, and leaves its YAML entry describing nothing', () => {
+  const yaml = `
+--- models/schema.yml
+models:
+  - name: stg
+    columns:
+      - name: id
+        tests: [unique]
+      - name: email
+        tests: [not_null]`;
+  const { findings } = reportOf(BASE + yaml, staging('id, amount'));
+  expect(findings.map(({ verdict, assetKind, column }) => `${verdict} ${assetKind} ${column}`)).toEqual([
+    'breaks test email',
+    'shape documentation email',
+  ]);
+});
+
+test('a breached contract breaks, and blocks the readers of its model', () => {
+  const yaml = `
+--- models/schema.yml
+models:
+  - name: stg
+    config: { contract: { enforced: true } }
+    columns:
+      - { name: id, data_type: int }
+      - { name: email, data_type: text }
+      - { name: amount, data_type: int }
+--- models/ids.sql
+select id from {{ ref('stg') }}`;
+  const { findings } = reportOf(BASE + yaml, staging('id, email, amount, 1 as extra'));
+  expect(findings.map(({ verdict, assetKind }) => `${verdict} ${assetKind}`)).toEqual([
+    'breaks contract',
+    'blocked model',
+  ]);
+});
+
+test('a semantic model breaks on the column of a measure', () => {
+  const yaml = `
+--- models/semantic.yml
+semantic_models:
+  - name: sales
+    model: ref('stg')
+    entities: [{ name: id, type: primary }]
+    measures:
+      - { name: revenue, agg: sum, expr: amount }`;
+  checkFindings(BASE + yaml, staging('id, email'), ['breaks models/semantic.yml:6 amount']);
+});
+
+test('an exposure names its owner, and is unknown because it lists no columns', () => {
+  const yaml = `
+--- models/exposures.yml
+exposures:
+  - name: board
+    type: dashboard
+    owner: { name: Finance }
+    depends_on: ["ref('stg')"]`;
+  expect(reportOf(BASE + yaml, staging('id, email')).findings).toMatchObject([
+    { verdict: 'unknown', name: 'board', owners: [expect.stringContaining('Finance')] },
+  ]);
+  checkFindings(BASE + yaml, staging('id, email, amount, 1 as extra'), []);
+});
+
+test("a seed's cells change values, and its lines change rows", () => {
+  checkFindings(BASE, SEED.replace(',7', ',8'), ['values models/stg.sql:1 amount']);
+  checkFindings(BASE, `${SEED}3,c@x,9\n`, ['rows models/stg.sql:1']);
+});
+
+test('an edit of only the incremental branch is a change', () => {
+  const model = (days: number) => `--- models/inc.sql
+{{ config(materialized='incremental') }}
+select id from {{ ref('stg') }} {% if is_incremental() %} where id > (select max(id) - ${days} from {{ this }}) {% endif %}`;
+  expect(reportOf(`${BASE}\n${model(1)}`, model(3)).changes).toMatchObject([{ kind: 'filter-changed' }]);
+});
+
+test.each([
+  ['ignore', 'id, email', 'breaks'],
+  ['ignore', 'id, email, amount, 1 as extra', 'shape'],
+  ['fail', 'id, email, amount, 1 as extra', 'breaks'],
+  ['append_new_columns', 'id, email', 'shape'],
+  ['sync_all_columns', 'id, email', 'shape'],
+])('with on_schema_change %s, an incremental model given (%s) %s', (mode, items, verdict) => {
+  const model = `--- models/inc.sql\n{{ config(materialized='incremental', on_schema_change='${mode}') }}\nselect * from {{ ref('stg') }}`;
+  const report = reportOf(`${BASE}\n${model}`, staging(items));
+  expect(report.findings.filter(({ fullRefresh }) => fullRefresh)).toMatchObject([
+    { verdict, message: expect.stringContaining('--full-refresh') },
+  ]);
+  expect(rebuildCommand(report)).toBe('dbt build --select inc stg --full-refresh');
+});
+
+test('a macro that is not installed may use what changed', () => {
+  const model = "--- models/m.sql\nselect id, {{ some_package.mask('email') }} as masked from {{ ref('stg') }}";
+  expect(findingLines(reportOf(`${BASE}\n${model}`, staging('id, amount')))).toEqual(['unknown models/m.sql:1']);
+});
+
+test('a renamed model whose refs were updated affects nothing', () => {
+  const reader = (name: string) => `--- models/reader.sql\nselect id from {{ ref('${name}') }}`;
+  const files = `${BASE}\n${reader('stg')}\n--- models/last.sql\nselect * from {{ ref('reader') }}`;
+  const report = reportOf(
+    files,
+    `--- models/stg.sql\n\n${staging('id, email, amount').replace('stg.sql', 'staged.sql')}\n${reader('staged')}`,
+  );
+  expect(report.changes.map(({ kind }) => kind)).toEqual(['asset-renamed']);
+  expect(report.findings).toEqual([]);
+});
+
+test('the selector leaves out the models that cannot differ', () => {
+  const files = `${BASE}\n--- models/total.sql\nselect sum(amount) as s from {{ ref('stg') }}\n--- models/mail.sql\nselect email from {{ ref('stg') }}`;
+  expect(rebuildCommand(reportOf(files, staging('id, email, amount * 2 as amount')))).toBe(
+    'dbt build --select stg total',
+  );
+});
