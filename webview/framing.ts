@@ -6,13 +6,14 @@ import type { Viewport } from './viewport';
 import { cardOf, rectangleAt } from './whereabouts';
 
 /** Returns to where the reader left this view, or else opens it on what it is about. */
-export function frame(viewport: Viewport, picture: Picture, { camera, landmark }: Scene): void {
+export function frame(viewport: Viewport, picture: Picture, { camera, landmark }: Scene, isWhole = false): void {
   const now = landmark?.flow === picture.flow ? picture.layout.places.get(landmark.id) : undefined;
   if (camera && landmark && now) {
     const { x, y, k } = camera;
     return viewport.moveTo({ x: x + (landmark.x - now.x) * k, y: y + (landmark.y - now.y) * k, k });
   }
   const bounds = boundsOf(picture);
+  if (isWhole && !picture.selection) return viewport.fit(bounds);
   const changed = picture.roots.find((face) => face.card.verdict === 'changed')?.card.id;
   const subject = picture.selection ?? { type: 'card', id: changed ?? picture.view.anchor ?? '' };
   const start = picture.roots.filter((face) => picture.layout.places.get(face.card.id)?.layer === 0);
@@ -24,6 +25,16 @@ export function frame(viewport: Viewport, picture: Picture, { camera, landmark }
         0,
       ),
   );
+}
+
+/** Brings into sight the selection, its whole path if that fits, and the whole picture if that was in sight before. */
+export function showSelection(viewport: Viewport, picture: Picture, wasWhole: boolean): void {
+  const path = [...(picture.trace?.values ?? [])].flatMap((id) => rectangleAt(picture, { type: 'column', id }) ?? []);
+  const { width, height } = viewport.visible;
+  const wishes = [...(wasWhole ? [boundsOf(picture, 0)] : []), ...(path.length > 1 ? [enclose(path, 0)] : [])];
+  for (const wish of wishes) if (wish.width < width && wish.height < height) viewport.bringIntoView(wish);
+  const own = picture.selection && rectangleAt(picture, picture.selection);
+  if (own) viewport.bringIntoView(own);
 }
 
 export function landmarkOf(picture: Picture): Scene['landmark'] {
@@ -53,4 +64,10 @@ export function holdSteady(viewport: Viewport, before: Picture, after: Picture, 
 
 function overlaps(a: Rectangle, b: Rectangle): boolean {
   return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+}
+
+export function showsWhole({ visible }: Viewport, picture: Picture): boolean {
+  const { x, y, width, height } = boundsOf(picture, -2);
+  const holdsWidth = visible.x <= x && x + width <= visible.x + visible.width;
+  return holdsWidth && visible.y <= y && y + height <= visible.y + visible.height;
 }

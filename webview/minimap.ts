@@ -1,8 +1,9 @@
 import { drag, pointer, select } from 'd3';
-import { boundsOf, type Picture, type Rectangle, rectangleOf } from '../src/picture/plan';
+import { boundsOf, type Picture, rectangleOf } from '../src/picture/plan';
 import { classes, shape } from '../src/picture/shape';
 import { hueOf } from '../src/picture/vocabulary';
 import { toSvg } from './dom';
+import { showsWhole } from './framing';
 import type { Panel } from './panel';
 
 const LONGEST_SIDE = 120;
@@ -14,9 +15,9 @@ export function createMinimap(panel: Panel): SVGElement {
   const pane = toSvg(shape('rect', { class: 'pane' }));
   const svg = toSvg(shape('svg', { class: 'minimap floating', 'aria-hidden': true }));
   svg.append(cards, pane);
-  let drawn: { picture: Picture; bounds: Rectangle } | undefined;
+  let drawn: Picture | undefined;
 
-  const draw = (picture: Picture): typeof drawn => {
+  const draw = (picture: Picture): void => {
     const { x, y, width, height } = boundsOf(picture);
     const side = (length: number): number => Math.max(SHORTEST_SIDE, (length * LONGEST_SIDE) / Math.max(width, height));
     select(svg).attr('viewBox', `${x} ${y} ${width} ${height}`).attr('width', side(width)).attr('height', side(height));
@@ -26,12 +27,12 @@ export function createMinimap(panel: Panel): SVGElement {
       const className = classes(`hue-${hueOf(face.card)}`, isDimmed && 'dimmed');
       cards.append(toSvg(shape('rect', { ...rectangleOf(picture, face), rx: 8, class: className })));
     }
-    return { picture, bounds: boundsOf(picture, -2) };
+    drawn = picture;
   };
   const update = (): void => {
-    if (panel.picture && panel.picture !== drawn?.picture) drawn = draw(panel.picture);
+    if (panel.picture && panel.picture !== drawn) draw(panel.picture);
     const { visible } = panel.viewport;
-    const isNeeded = drawn && drawn.picture.roots.length > 0 && !contains(visible, drawn.bounds);
+    const isNeeded = drawn && drawn.roots.length > 0 && !showsWhole(panel.viewport, drawn);
     svg.classList.toggle('hidden', !panel.state.minimap || !isNeeded);
     for (const [name, value] of Object.entries(visible)) pane.setAttribute(name, String(value));
   };
@@ -41,9 +42,4 @@ export function createMinimap(panel: Panel): SVGElement {
     drag<SVGElement, unknown>().on('start drag', (event: Event) => panel.viewport.centre(...pointer(event, cards))),
   );
   return svg;
-}
-
-function contains(outer: Rectangle, inner: Rectangle): boolean {
-  const holdsWidth = outer.x <= inner.x && inner.x + inner.width <= outer.x + outer.width;
-  return holdsWidth && outer.y <= inner.y && inner.y + inner.height <= outer.y + outer.height;
 }

@@ -5,13 +5,13 @@ import { type ShownGraph, simplify } from '../src/picture/simplify';
 import type { View, ViewPosition } from '../src/protocol/views';
 import type { ViewRequest } from '../src/protocol/views-messages';
 import { Canvas } from './canvas';
-import { frame, holdSteady, landmarkOf } from './framing';
+import { frame, holdSteady, landmarkOf, showSelection, showsWhole } from './framing';
 import type { Host } from './host';
 import { LayoutEngine } from './layout-engine';
 import { type PanelState, restoreState, type Scene, turnTo } from './state';
 import { textMeasure } from './styles';
 import { Viewport } from './viewport';
-import { isShown, rectangleAt, selectionAt } from './whereabouts';
+import { isShown, selectionAt } from './whereabouts';
 
 /** What a redraw may do to the picture on screen. Requests that come while one is under way are merged. */
 export interface Redraw {
@@ -172,7 +172,7 @@ export class Panel {
     const steady = wanted.rearrange || hasTurned ? undefined : this.steady;
     const widths = steady && new Map(before?.roots.map((face) => [face.card.id, face.width]));
     const plan = planPicture({ view, graph, display, selection, flow, measure, widths });
-    const room = steady?.room ?? (flow === 'down' ? innerWidth / 0.85 - 56 : innerHeight * 1.6);
+    const room = steady?.room ?? (flow === 'down' ? innerWidth / 0.8 - 16 : innerHeight * 1.6);
     const input = layoutInputOf(plan, room);
     const signature = JSON.stringify(input);
     const layout =
@@ -183,13 +183,13 @@ export class Panel {
 
     if (!steady || wanted.edited) this.steady = { layout, signature, room };
     const { scene } = this.state;
+    const wasWhole = before !== undefined && showsWhole(this.viewport, before);
     const picture = (this.picture = { ...plan, layout });
     this.wanted = undefined;
     this.canvas.draw(picture);
     this.update();
-    if (wanted.reframe || hasTurned || !before) frame(this.viewport, picture, scene);
+    if (wanted.reframe || hasTurned || !before) frame(this.viewport, picture, scene, this.state.request?.whole);
     else holdSteady(this.viewport, before, picture, wanted.hold);
-    const target = wanted.follow && selection && rectangleAt(picture, selection);
-    if (target) this.viewport.bringIntoView(target);
+    if (wanted.follow) showSelection(this.viewport, picture, wasWhole);
   }
 }

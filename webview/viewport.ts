@@ -5,8 +5,8 @@ import type { Canvas } from './canvas';
 import type { Camera } from './state';
 
 /** Below this scale the smallest text is hard to read, so a picture that would need less opens in part. */
-const LEGIBLE = 0.75;
-const COMFORTABLE = 0.85;
+const LEGIBLE = 0.72;
+const COMFORTABLE = 0.8;
 /** Below this scale rows cannot be read at all, and cards show just their names, enlarged. */
 const FAR = 0.5;
 

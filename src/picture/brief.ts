@@ -40,7 +40,8 @@ export function briefKeys(keys: readonly string[]): string[] {
   const others: string[] = [];
   for (const key of keys.map(briefSql)) {
     const [left = '', right = left, ...rest] = key.split(' = ').map(withoutQualifiers);
-    if (rest.length === 0 && left.toLowerCase() === right.toLowerCase()) shared.push(left);
+    const isShared = rest.length === 0 && left.toLowerCase() === right.toLowerCase() && /^([\w$]+|"[^"]*")$/.test(left);
+    if (isShared) shared.push(left);
     else others.push(withoutQualifiers(key));
   }
   return shared.length > 0 ? [`on ${shared.join(', ')}`, ...others] : others;

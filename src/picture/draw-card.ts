@@ -130,16 +130,13 @@ function drawVerdict({ measure }: Plan, { card, x, y, width }: Face): Child {
   );
 }
 
-/** A stub on the side where neighbours are left out. */
-function drawMore({ flow, measure }: Plan, face: Face, direction: Direction): Child {
+/** A count of the neighbours left out, on a corner, where no line runs. */
+function drawMore({ measure }: Plan, face: Face, direction: Direction): Child {
   const count = face.card.more?.[direction] ?? 0;
   if (count === 0) return undefined;
   const text = `+${count}`;
   const span = Math.max(24, measure(text, 'small') + 12);
-  const [x, middle] =
-    flow === 'right'
-      ? [direction === 'upstream' ? -span - 3 : face.width + 3, face.header - 7]
-      : [face.width / 2 - span - 10, direction === 'upstream' ? -11 : face.height + 11];
+  const [x, middle] = direction === 'upstream' ? [-9, -3] : [face.width - span + 9, face.height + 3];
   return control(
     `more-${direction}`,
     moreLabel(face.card, direction),

@@ -1,7 +1,7 @@
 import type { Badge, CardColumn } from '../protocol/views';
 import { briefSql, withoutQualifiers } from './brief';
 import { describeCard, describeColumn, describeInput } from './describe';
-import { aliasOf, type Face, GUTTER, LINE, noteOf, PADDING, type PlacedRow, ROW } from './face';
+import { AFTER_ICON, aliasOf, type Face, GUTTER, LINE, noteOf, PADDING, type PlacedRow, ROW } from './face';
 import { icon } from './icons';
 import { type Label, label } from './label';
 import type { Plan } from './plan';
@@ -17,8 +17,6 @@ interface Pen {
   readonly text: (text: string, font: Label['font'], x: number, options?: Partial<Label>) => Child;
   readonly group: (attributes: Attributes, title: string, ...parts: Child[]) => Shape;
 }
-
-const AFTER_ICON = 29;
 
 export function drawRow(plan: Plan, face: Face, row: PlacedRow, index: number): Child {
   const pen = penFor(plan, face, row, index);
@@ -89,9 +87,8 @@ function drawInput({ plan, face, middle, text, group }: Pen, row: Extract<Placed
   const hue = join && join.type !== 'inner' ? 'hued hue-orange' : 'quiet';
   const title = describeInput(plan.graph, edge) + (join ? `\nKeeps ${JOINS[join.type]}` : '');
   const aliasX = GUTTER + plan.measure(name.slice(0, 80), 'plain') + 5;
-  const keysX = row.lines.length > 0 ? face.keysX : undefined;
-  const end = keysX === undefined ? face.width - PADDING : keysX - 4;
-  const keysMiddle = middle + (keysX === undefined ? LINE : 0);
+  const end = face.keys.isBeside && row.lines.length > 0 ? face.keys.x - 4 : face.width - PADDING;
+  const keysMiddle = middle + (face.keys.isBeside ? 0 : LINE);
   return group(
     { class: classes('row input', isSelected && 'selected'), 'data-edge': edge.id },
     title,
@@ -100,7 +97,7 @@ function drawInput({ plan, face, middle, text, group }: Pen, row: Extract<Placed
     text(name, 'plain', GUTTER, { room: end - GUTTER }),
     text(aliasOf(row), 'small', aliasX, { className: 'quiet', room: end - aliasX }),
     ...row.lines.map((key, at) =>
-      text(key, 'small', keysX ?? GUTTER, { middle: keysMiddle + at * LINE, className: 'quiet' }),
+      text(key, 'small', face.keys.x, { middle: keysMiddle + at * LINE, className: 'quiet' }),
     ),
   );
 }

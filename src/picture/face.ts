@@ -15,8 +15,8 @@ export interface Face {
   readonly width: number;
   readonly height: number;
   readonly header: number;
-  /** Where join keys start, when they stand beside the names that they join. */
-  readonly keysX: number | undefined;
+  /** Join keys stand beside the names that they join where there is room, and else below them. */
+  readonly keys: { readonly x: number; readonly isBeside: boolean };
   readonly isFolded: boolean;
   readonly isExpanded: boolean;
   readonly rows: readonly PlacedRow[];
@@ -26,6 +26,7 @@ export interface Face {
 export type PlacedRow = Row & { readonly y: number; readonly height: number; readonly lines: readonly string[] };
 
 export interface FaceContext {
+  readonly widest: number;
   readonly view: View;
   readonly graph: ShownGraph;
   readonly display: Display;
@@ -40,12 +41,12 @@ export interface FaceContext {
 export const PADDING = 10;
 /** Where a row's text starts, after its keyword. */
 export const GUTTER = 76;
+export const AFTER_ICON = 29;
 export const LINE = 15;
 export const ROW = 20;
 const INSET = 7;
-const WIDEST = 304;
-/** Few widths make neighbours line up. */
-const WIDTHS = [224, WIDEST];
+/** Few widths make neighbours line up: a card with rows takes this one, or else the widest allowed. */
+const SLIM = 224;
 /** A card with this many joins widens, to put their keys beside them rather than below. */
 const MANY_JOINS = 5;
 const WIDEST_JOINS = 500;
@@ -74,7 +75,7 @@ export function allFaces(faces: readonly Face[]): Face[] {
 /** The quiet words that go with a card's name. */
 export function captionOf(card: Card, { view, graph }: Pick<FaceContext, 'view' | 'graph'>): string {
   const kind = lookOf(card.kind).label;
-  const detail = card.detail === card.name ? undefined : card.detail;
+  const detail = card.detail === card.name || card.detail === kind ? undefined : card.detail;
   if (view.kind === 'pipeline') return [card.state, kind, detail].filter(Boolean).join(' · ');
   const operator = card.kind === 'subquery' ? graph.outputs.get(card.id)?.[0]?.label : undefined;
   const isEvident = EVIDENT_KINDS.includes(card.kind) || card.name.toLowerCase() === kind;
@@ -111,7 +112,7 @@ function outlineOf(card: Card, depth: number, open: number, context: FaceContext
   const widths = (isExpanded ? rows : body).map((row) => rowWidth(row, context.measure));
   const inputs = inputWidths(body, context.measure);
   const inline = inputs.joins >= MANY_JOINS ? Math.min(WIDEST_JOINS, GUTTER + inputs.names + inputs.keys) : 0;
-  const own = Math.max(inline, Math.min(WIDEST - Math.min(depth, 3) * 2 * INSET, largest(widths)));
+  const own = Math.max(inline, Math.min(context.widest - Math.min(depth, 3) * 2 * INSET, largest(widths)));
   const width = largest([own, ...nested.map((inner) => inner.width + 2 * INSET)], leastWidth);
   return {
     card,
@@ -119,9 +120,15 @@ function outlineOf(card: Card, depth: number, open: number, context: FaceContext
     nested: new Map(nested.map((inner) => [inner.card.id, inner])),
     isFolded,
     isExpanded,
-    width: depth > 0 ? width : (WIDTHS.find((step) => body.length > 0 && step >= width) ?? Math.ceil(width / 8) * 8),
+    width: depth > 0 ? width : roundedWidth(width, body.length > 0, context),
     leastWidth,
   };
+}
+
+function roundedWidth(width: number, hasRows: boolean, { view, widest }: FaceContext): number {
+  const step = view.kind === 'pipeline' ? 24 : 8;
+  const common = hasRows && view.kind !== 'pipeline' ? [SLIM, Math.min(widest, 304), widest] : [];
+  return common.find((other) => other >= width) ?? Math.ceil(width / step) * step;
 }
 
 /** The deepest level of subqueries that can be open without crowding the card. */
@@ -162,7 +169,7 @@ function titleWidth(card: Card, context: FaceContext): number {
   const name = measure(card.name.slice(0, 80), 'title');
   const caption = measure(captionOf(card, context).slice(0, 80), 'small');
   const frame = 38 + (card.parent === undefined ? 0 : 14) + (card.columns.length > 0 ? 40 : 0);
-  if (view.kind === 'pipeline') return clamp(Math.max(name + frame, Math.min(caption, 130) + 130), 200, WIDEST_TITLE);
+  if (view.kind === 'pipeline') return clamp(Math.max(name + frame, Math.min(caption, 130) + 130), 192, WIDEST_TITLE);
   return Math.ceil(clamp(frame + name + (caption > 0 ? Math.min(caption, 110) + 8 : 0), 128, WIDEST_TITLE));
 }
 
@@ -207,8 +214,12 @@ export function noteOf(column: CardColumn): string {
 function placeFace(outline: Outline, frame: Pick<Face, 'root' | 'x' | 'y' | 'width'>, context: FaceContext): Face {
   const { card, isFolded, isExpanded } = outline;
   const header = context.view.kind === 'pipeline' ? 46 : card.id === frame.root ? 30 : 24;
-  const { names, keys } = inputWidths(outline.rows, context.measure);
-  const keysX = GUTTER + names + keys <= frame.width || frame.width >= WIDEST_JOINS ? GUTTER + names : undefined;
+  const inputs = inputWidths(outline.rows, context.measure);
+  const isBeside = GUTTER + inputs.names + inputs.keys <= frame.width || frame.width >= WIDEST_JOINS;
+  const keys = {
+    isBeside,
+    x: isBeside ? GUTTER + inputs.names : GUTTER + inputs.keys <= frame.width ? GUTTER : AFTER_ICON,
+  };
   const rows: PlacedRow[] = [];
   const nested: Face[] = [];
   let y = frame.y + header + (outline.rows.length > 0 ? 4 : 0);
@@ -225,13 +236,13 @@ function placeFace(outline: Outline, frame: Pick<Face, 'root' | 'x' | 'y' | 'wid
       return;
     }
     if (row.type === 'column' && index > 0 && outline.rows[index - 1]?.type !== 'column') y += 8;
-    const lines = linesOf(row, frame.width - (row.type === 'gap' ? 30 : GUTTER) - PADDING, context.measure);
-    const height = rowHeight(row, lines.length, keysX !== undefined);
+    const lines = linesOf(row, frame.width - (row.type === 'gap' ? AFTER_ICON : GUTTER) - PADDING, context.measure);
+    const height = rowHeight(row, lines.length, isBeside);
     rows.push({ ...row, y, height, lines });
     y += height;
   });
   const height = y - frame.y + (outline.rows.length > 0 ? 4 : 0);
-  return { ...frame, card, height, header, keysX, isFolded, isExpanded, rows, nested };
+  return { ...frame, card, height, header, keys, isFolded, isExpanded, rows, nested };
 }
 
 function rowHeight(row: Row, lines: number, hasKeysBeside: boolean): number {

@@ -60,15 +60,25 @@ export function planPicture(input: PlanInput): Plan {
   if (selection?.type === 'card') holders.push(...ownersOf(graph, selection.id).slice(1));
   const heldOpen = new Set([...holders.map((card) => card.id), ...(origin ? [origin.column.id] : [])]);
 
-  const natural = buildFaces({ ...input, revealed, heldOpen });
-  const widths = input.flow === 'right' && !input.widths ? evenSourceWidths(natural, graph) : undefined;
-  const roots = widths ? buildFaces({ ...input, revealed, heldOpen, widths }) : natural;
+  const context = { ...input, revealed, heldOpen, widest: widestCard(input) };
+  const natural = buildFaces(context);
+  const widths =
+    input.flow === 'right' && input.view.kind !== 'pipeline' && !input.widths
+      ? evenSourceWidths(natural, graph)
+      : undefined;
+  const roots = widths ? buildFaces({ ...context, widths }) : natural;
   const faces = allFaces(roots);
   const columnPorts = faces.flatMap((face) =>
     face.rows.flatMap((row) => (row.type === 'column' ? [[row.column.id, rowPort(face, row)] as const] : [])),
   );
   const byId = new Map(faces.map((face) => [face.card.id, face]));
   return { ...input, trace, roots, faces: byId, columnPorts: new Map(columnPorts), gathering: gatheringCards(graph) };
+}
+
+/** A query of few steps has room for wide cards. In a narrow pane, one of many steps needs three cards abreast. */
+function widestCard({ graph, flow }: PlanInput): number {
+  const steps = graph.roots.filter((card) => card.clauses?.length || graph.inputs.has(card.id)).length;
+  return steps <= 3 ? 376 : flow === 'down' ? 272 : 304;
 }
 
 function gatheringCards(graph: ShownGraph): Set<string> {
@@ -80,7 +90,7 @@ function gatheringCards(graph: ShownGraph): Set<string> {
 
 /** Side by side, sources form a column, which is calmer with one width. */
 function evenSourceWidths(roots: readonly Face[], graph: ShownGraph): Map<string, number> {
-  const sources = roots.filter((face) => !graph.inputs.has(face.card.id) && face.width <= 264);
+  const sources = roots.filter((face) => !graph.inputs.has(face.card.id) && face.width <= 280);
   const width = largest(sources.map((face) => face.width));
   return new Map(sources.map((face) => [face.card.id, width]));
 }
@@ -139,13 +149,13 @@ export function rectangleOf(picture: Picture, face: Face): Rectangle {
 }
 
 /** Holds every card and lane, with a margin for what hangs off a card's side. */
-export function boundsOf(picture: Picture, margin = 24): Rectangle {
+export function boundsOf(picture: Picture, margin = 16): Rectangle {
   const lanes = [...picture.layout.lanes.values()].flat().map(({ start, across }) => {
     const [x, y] = picture.flow === 'right' ? [start, across] : [across, start];
     return { x, y, width: 0, height: 0 };
   });
-  const hasMore = picture.roots.some(({ card }) => card.more?.upstream || card.more?.downstream);
-  return enclose([...picture.roots.map((face) => rectangleOf(picture, face)), ...lanes], margin + (hasMore ? 24 : 0));
+
+  return enclose([...picture.roots.map((face) => rectangleOf(picture, face)), ...lanes], margin);
 }
 
 export function enclose(parts: readonly Rectangle[], margin: number): Rectangle {

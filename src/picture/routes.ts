@@ -31,6 +31,11 @@ export function routeEdge(picture: Picture, from: Port, to: Port): Route {
     return { path, tip, heading: isForward ? 'right' : 'left' };
   }
   const [start, tip] = [endPoint(picture, from, isForward), endPoint(picture, to, !isForward)];
+  if (isDocked(picture, from, to)) {
+    const source = rootOf(picture, from.face);
+    const side = sidePoint(picture, { face: source, y: source.header / 2 }, 'left');
+    return { path: `${ontoRail(side, tip.x, CORNER)}V${tip.y}`, tip, heading: 'down' };
+  }
   const path = `M${at(start)}${crossLayers(picture, from, to, start.x, tip.x)}L${at(tip)}`;
   return { path, tip, heading: isForward ? 'down' : 'up' };
 }
@@ -38,7 +43,7 @@ export function routeEdge(picture: Picture, from: Port, to: Port): Route {
 /** A line between rows. Flowing down, it runs on a rail beside each card to reach them. */
 export function routeRows(picture: Picture, from: Port, to: Port, side: Side): Route {
   if (picture.flow === 'right') return routeEdge(picture, from, to);
-  if (from.face.root === to.face.root) return routeWithin(picture, from, to, side);
+  if (from.face.root === to.face.root || isDocked(picture, from, to)) return routeWithin(picture, from, to, side);
   const [start, tip] = [sidePoint(picture, from, side), sidePoint(picture, to, side)];
   const [first, last] = [railOf(picture, from, side), railOf(picture, to, side)];
   const down = passageOf(picture, from, to).isForward ? CORNER : -CORNER;
@@ -51,10 +56,10 @@ export function routeRows(picture: Picture, from: Port, to: Port, side: Side): R
 }
 
 function routeWithin(picture: Picture, from: Port, to: Port, side: Side): Route {
-  const spread = from.y === to.y ? 7 : 0;
+  const spread = from.face === to.face && from.y === to.y ? 7 : 0;
   const start = sidePoint(picture, { ...from, y: from.y - spread }, side);
   const tip = sidePoint(picture, { ...to, y: to.y + spread }, side);
-  const rail = railOf(picture, from, side) + (side === 'left' ? -3 : 3);
+  const rail = railOf(picture, from, side);
   const down = tip.y > start.y ? CORNER : -CORNER;
   return {
     path: ontoRail(start, rail, down) + offRail(tip, rail, down),
@@ -118,12 +123,21 @@ function sidePoint(picture: Picture, port: Port, side: Side): Point {
 
 function endPoint(picture: Picture, port: Port, isBottom: boolean): Point {
   const { x, y, width, height } = rectangleOf(picture, rootOf(picture, port.face));
-  return { x: x + width / 2, y: isBottom ? y + height : y };
+  return isBottom ? { x: x + width / 2, y: y + height } : { x: dockOf(picture, port)?.trunk ?? x + width / 2, y };
 }
 
 function railOf(picture: Picture, port: Port, side: Side): number {
   const { x, width } = rectangleOf(picture, rootOf(picture, port.face));
-  return side === 'left' ? x - RAIL : x + width + RAIL;
+  const { left, right } = dockOf(picture, port) ?? { left: x, right: x + width };
+  return side === 'left' ? left - RAIL : right + RAIL;
+}
+
+function dockOf({ layout }: Picture, port: Port): Place['dock'] {
+  return layout.places.get(port.face.root)?.dock;
+}
+
+function isDocked(picture: Picture, from: Port, to: Port): boolean {
+  return dockOf(picture, from)?.reader === to.face.root;
 }
 
 function at({ x, y }: Point): string {

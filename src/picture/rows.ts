@@ -37,13 +37,19 @@ export function bodyRows(card: Card, graph: ShownGraph, namesComputed: boolean):
   // A card's only input needs no row, since the line says it all.
   const isPlain = card.parent === undefined && children.length === 0 && inputs.length === 1;
   const operator = card.detail?.replace(/^recursive /, '') ?? (card.kind === 'set' ? card.name : 'UNION');
+  const names = joined.map((edge) => graph.cards.get(edge.from)?.name ?? '');
   joined.forEach((edge, index) => {
     const nested = nest((child) => child.id === edge.from);
-    const name = graph.cards.get(edge.from)?.name ?? '';
+    const name = names[index] ?? '';
     const isEvident = nested.length > 0 || isPlain || card.name === `from ${name}`;
     if (edge.use === 'branch' && index > 0) rows.push({ type: 'operator', text: edge.label ?? operator });
     if (edge.join || !isEvident)
-      rows.push({ type: 'input', edge, name, keyword: edge.join?.type.toUpperCase() ?? 'FROM' });
+      rows.push({
+        type: 'input',
+        edge,
+        name: shortName(name, names),
+        keyword: edge.join?.type.toUpperCase() ?? 'FROM',
+      });
     rows.push(...nested);
   });
   const clauses = (card.clauses ?? []).toSorted((a, b) => CLAUSE_ORDER.indexOf(a.kind) - CLAUSE_ORDER.indexOf(b.kind));
@@ -59,6 +65,13 @@ export function bodyRows(card: Card, graph: ShownGraph, namesComputed: boolean):
   rows.push(...nest(() => true), ...late);
   rows.push(...(card.gaps ?? []).slice(0, 3).map((gap): Row => ({ type: 'gap', gap })));
   return [...rows, ...memberRows(graph.groups.get(card.id)?.members ?? [])];
+}
+
+/** A table's own card gives its schema, so a row repeats it only to tell two tables apart. */
+function shortName(name: string, others: readonly string[]): string {
+  const last = /^[\w$.]+\.([\w$]+)$/.exec(name)?.[1];
+  const isUnique = others.every((other) => other === name || other.split('.').at(-1) !== last);
+  return last !== undefined && isUnique ? last : name;
 }
 
 function standsIn(child: Card, clause: Clause): boolean {

@@ -9,6 +9,7 @@ export const COLOURS = {
   line: ['editorCodeLens-foreground', '#919191', '#999999'],
   accent: ['textLink-foreground', '#005fb8', '#4daafc'],
   blue: ['charts-blue', '#1a85ff', '#3794ff'],
+  cyan: ['terminal-ansiCyan', '#0598bc', '#11a8cd'],
   purple: ['charts-purple', '#652d90', '#b180d7'],
   green: ['charts-green', '#388a34', '#89d185'],
   orange: ['symbolIcon-classForeground', '#d67e00', '#ee9d28'],
@@ -19,7 +20,7 @@ export const COLOURS = {
 
 export type Palette = Readonly<Record<keyof typeof COLOURS | 'font', string>>;
 
-const HUES = ['blue', 'purple', 'green', 'orange', 'yellow', 'red', 'grey'] as const;
+const HUES = ['blue', 'cyan', 'purple', 'green', 'orange', 'yellow', 'red', 'grey'] as const;
 const FONT = "system-ui, -apple-system, 'Segoe UI', 'Helvetica Neue', Arial, sans-serif";
 
 export function mapPalette(valueOf: (name: keyof Palette) => string): Palette {

@@ -3,7 +3,7 @@ import type { IconName } from './icons';
 
 // The word, icon and colour of everything that the picture tells apart.
 
-export type Hue = 'blue' | 'purple' | 'green' | 'orange' | 'yellow' | 'red' | 'grey';
+export type Hue = 'blue' | 'cyan' | 'purple' | 'green' | 'orange' | 'yellow' | 'red' | 'grey';
 
 export interface Look {
   readonly label: string;
@@ -27,10 +27,10 @@ const KINDS = new Map<string, Look>(
     target: { label: 'target', icon: 'target', hue: 'green' },
     gap: { label: 'not analysed', icon: 'warning', hue: 'yellow' },
     statement: { label: 'statement', icon: 'code', hue: 'purple' },
-    model: { label: 'model', icon: 'symbol-method', hue: 'purple' },
-    source: { label: 'source', icon: 'database', hue: 'blue' },
-    seed: { label: 'seed', icon: 'list-flat', hue: 'blue' },
-    snapshot: { label: 'snapshot', icon: 'history', hue: 'purple' },
+    model: { label: 'model', icon: 'symbol-method', hue: 'blue' },
+    source: { label: 'source', icon: 'database', hue: 'cyan' },
+    seed: { label: 'seed', icon: 'list-flat', hue: 'cyan' },
+    snapshot: { label: 'snapshot', icon: 'history', hue: 'blue' },
     analysis: { label: 'analysis', icon: 'telescope', hue: 'green' },
     test: { label: 'test', icon: 'beaker', hue: 'grey' },
     exposure: { label: 'exposure', icon: 'broadcast', hue: 'green' },
@@ -46,8 +46,8 @@ const KINDS = new Map<string, Look>(
     job: { label: 'job', icon: 'play-circle', hue: 'orange' },
     pipeline: { label: 'pipeline', icon: 'server-process', hue: 'orange' },
     ml_model: { label: 'ML model', icon: 'sparkle', hue: 'green' },
-    file: { label: 'file', icon: 'file', hue: 'blue' },
-    stage: { label: 'stage', icon: 'cloud', hue: 'blue' },
+    file: { label: 'file', icon: 'file', hue: 'cyan' },
+    stage: { label: 'stage', icon: 'cloud', hue: 'cyan' },
     external: { label: 'external', icon: 'globe', hue: 'grey' },
     folder: { label: 'folder', icon: 'folder', hue: 'grey' },
     schema: { label: 'schema', icon: 'folder-library', hue: 'grey' },

@@ -1,21 +1,27 @@
 import { clamp, groupBy, largest, pairKey } from '../collections';
+import { type Docks, findDocks, undock, withDocks } from './docks';
 import { assignLayers, sizeAcross } from './layers';
 import { keepOrder, reduceCrossings } from './order';
 import { levelOf, placeAcross, placeAsBefore } from './place';
 import type { Band, Box, Layout, LayoutInput, Link, Place, Slot } from './types';
 
-const GAPS = { right: { least: 56, most: 136 }, down: { least: 36, most: 76 } };
+const GAPS = { right: { least: 56, most: 160, slope: 0.16 }, down: { least: 36, most: 76, slope: 0.11 } };
 
 /**
  * A layered layout. Unlike the general libraries it wraps a layer to the width of the pane, lets lines share a lane,
  * levels each line with the row that it enters, and can hold boxes where an earlier layout had them.
  */
-export function layOut(input: LayoutInput): Layout {
+export function layOut(asked: LayoutInput): Layout {
+  const previous = mostlyKnown(asked);
+  const hasDocks = asked.flow === 'down' && (previous?.memory.hasDocks ?? wraps(asked));
+  const docks: Docks = hasDocks ? findDocks(asked) : new Map();
+  const input = withDocks(asked, docks);
   const topology = JSON.stringify([input.boxes.map(({ id }) => id), input.links.map(({ from, to }) => [from, to])]);
-  const previous = mostlyKnown(input);
   const layerOf =
     previous?.memory.topology === topology
-      ? new Map([...previous.places].map(([id, place]) => [id, place.layer]))
+      ? new Map(
+          [...previous.places].flatMap(([id, { layer, dock }]) => (dock && dock.reader !== id ? [] : [[id, layer]])),
+        )
       : assignLayers(input);
   const { layers, routes } = buildSlots(input, layerOf);
   if (previous) {
@@ -27,17 +33,18 @@ export function layOut(input: LayoutInput): Layout {
   }
   const bands = placeAlong(layers, input, previous);
   const bandAt = (layer: number): Band => bands[layer] ?? { start: 0, end: 0 };
-  const places = layers.flatMap((slots, layer) =>
-    slots.flatMap((slot) =>
-      slot.box ? [[slot.id, placeOf(slot, slot.box, layer, bandAt(layer), input)] as const] : [],
-    ),
-  );
+  const places = layers.flatMap((slots, layer) => placesIn(slots, layer, bandAt(layer), input, docks));
   const lanes = [...routes].map(
     ([key, { first, slots }]) =>
       [key, slots.map((slot, index) => ({ ...bandAt(first + index), across: slot.across }))] as const,
   );
   const across = new Map(layers.flat().map((slot) => [slot.id, slot.across]));
-  return { places: new Map(places), lanes: new Map(lanes), memory: { topology, across } };
+  return { places: new Map(places), lanes: new Map(lanes), memory: { topology, hasDocks, across } };
+}
+
+function wraps(input: LayoutInput): boolean {
+  const unwrapped = assignLayers({ ...input, room: Infinity });
+  return [...assignLayers(input)].some(([id, layer]) => layer !== unwrapped.get(id));
 }
 
 /** An earlier layout is worth keeping only while most of the boxes were in it. */
@@ -101,23 +108,38 @@ function sizeAlong(box: Box | undefined, { flow }: LayoutInput): number {
 
 /** A gap widens with the furthest that a line must travel sideways in it. */
 function placeAlong(layers: readonly Slot[][], input: LayoutInput, previous: Layout | undefined): Band[] {
-  const { least, most } = GAPS[input.flow];
+  const { least, most, slope } = GAPS[input.flow];
   let end: number | undefined;
   return layers.map((layer) => {
     const drifts = layer.flatMap((slot) => slot.before.map((tie) => Math.abs(levelOf(tie) - slot.across)));
-    const gap = Math.round(clamp(least * 0.8 + largest(drifts) * 0.11, least, most));
+    const gap = Math.round(clamp(least * 0.8 + largest(drifts) * slope, least, most));
     const earlier = layer.map((slot) => previous?.places.get(slot.id)?.band.start).find((start) => start !== undefined);
     const canStay =
       earlier !== undefined && (end === undefined || (earlier >= end + least && earlier <= end + most * 2));
     const start = canStay ? earlier : end === undefined ? 0 : end + gap;
-    end = start + largest(layer.map((slot) => sizeAlong(slot.box, input)));
+    end = start + leadOf(layer) + largest(layer.map((slot) => sizeAlong(slot.box, input)));
     return { start, end };
   });
 }
 
-/** A plain source stands at the far side of its band, near what reads it. */
-function placeOf(slot: Slot, box: Box, layer: number, band: Band, input: LayoutInput): Place {
-  const isSource = slot.before.length === 0 && slot.after.length > 0;
-  const along = isSource ? band.end - sizeAlong(box, input) : band.start;
-  return input.flow === 'right' ? { x: along, y: slot.across, layer, band } : { x: slot.across, y: along, layer, band };
+function leadOf(layer: readonly Slot[]): number {
+  return largest(layer.map((slot) => slot.box?.lead ?? 0));
+}
+
+/** Boxes line up at the near side of their band. A plain source stands at the far side, near what reads it. */
+function placesIn(
+  slots: readonly Slot[],
+  layer: number,
+  band: Band,
+  input: LayoutInput,
+  docks: Docks,
+): [string, Place][] {
+  const start = band.start + leadOf(slots);
+  return slots.flatMap(({ id, box, across, before, after }) => {
+    if (!box) return [];
+    const isSource = before.length === 0 && after.length > 0 && !docks.has(id);
+    const along = isSource ? band.end - sizeAlong(box, input) : start;
+    const [x, y] = input.flow === 'right' ? [along, across] : [across, along];
+    return undock(box, { x, y, layer, band }, docks.get(id));
+  });
 }

@@ -2,7 +2,7 @@ import { clamp, largest } from '../collections';
 import type { Flow } from '../display';
 import type { Slot, Tie } from './types';
 
-export const BOX_GAP = 24;
+export const BOX_GAP = 20;
 /** One-line cards stack closely, so that they keep step with the join rows that they feed. */
 const STACK_GAP = 8;
 const ONE_LINE = 32;
@@ -17,12 +17,12 @@ interface Wish {
   readonly weight: number;
 }
 
-/** Positions slots across the flow so that lines are as straight as they can be, within `room` where that is possible. */
+/** Positions slots across the flow so that lines are as straight as they can be, without spreading them to fill `room`. */
 export function placeAcross(layers: readonly Slot[][], flow: Flow, room: number): void {
   const packed = layers.map((layer) => ({ layer, offsets: packedOffsets(layer, flow) }));
   const extentOf = ({ layer, offsets }: (typeof packed)[number]): number =>
     (offsets.at(-1) ?? 0) + (layer.at(-1)?.size ?? 0);
-  const limit = largest(packed.map(extentOf), room);
+  const limit = largest(packed.map(extentOf), room * 0.75);
   for (const each of packed) {
     each.layer.forEach((slot, index) => (slot.across = (limit - extentOf(each)) / 2 + (each.offsets[index] ?? 0)));
   }
@@ -34,7 +34,7 @@ export function placeAcross(layers: readonly Slot[][], flow: Flow, room: number)
       settle(each.layer, each.offsets, wishes, 0, limit - extentOf(each));
     }
   }
-  straighten(layers, flow);
+  straighten(layers, flow, limit);
 }
 
 /** Holds boxes at their earlier positions, and moves them only as far as a neighbour that grew needs. */
@@ -98,23 +98,25 @@ function settle(layer: readonly Slot[], offsets: number[], wishes: Wish[], low: 
 }
 
 /** A line that is nearly straight looks like a mistake, so small kinks are taken out, and plain chains made level. */
-function straighten(layers: readonly Slot[][], flow: Flow): void {
+function straighten(layers: readonly Slot[][], flow: Flow, limit: number): void {
   const moveAll = (layer: readonly Slot[], wishOf: (slot: Slot) => number | undefined): void =>
     layer.forEach((slot, index) => {
       const [earlier, later, wish] = [layer[index - 1], layer[index + 1], wishOf(slot)];
-      const low = earlier ? earlier.across + earlier.size + gapBetween(earlier, slot, flow) : -Infinity;
-      const high = later ? later.across - slot.size - gapBetween(slot, later, flow) : Infinity;
+      const low = earlier ? earlier.across + earlier.size + gapBetween(earlier, slot, flow) : 0;
+      const high = later ? later.across - slot.size - gapBetween(slot, later, flow) : limit - slot.size;
       if (wish !== undefined && low <= wish && wish <= high) slot.across = wish;
     });
   for (const slot of layers.flat()) slot.across = Math.round(slot.across);
   for (const layer of layers.toReversed()) {
     moveAll(layer, (slot) => slot.after.map(levelOf).find((level) => Math.abs(level - slot.across) <= KINK));
   }
-  for (const layer of layers) {
-    moveAll(layer, ({ box, before: [tie, ...others], after }) =>
-      box && tie?.other.after.length === 1 && others.length === 0 && after.length <= 1 ? levelOf(tie) : undefined,
-    );
-  }
+  const levelWithChain = ({ box, before: [tie, ...others], after }: Slot): number | undefined => {
+    if (!tie || others.length > 0) return undefined;
+    const isChained = box ? tie.other.after.length === 1 && after.length <= 1 : !tie.other.box;
+    return isChained ? levelOf(tie) : undefined;
+  };
+  // Lanes side by side make way for each other one at a time.
+  for (const layer of layers) for (let pass = 0; pass < 4; pass++) moveAll(layer, levelWithChain);
 }
 
 /** Where a slot must be for this line to be straight. */

@@ -4,6 +4,8 @@ export interface Box {
   readonly id: string;
   readonly width: number;
   readonly height: number;
+  /** Room kept upstream of it, for the sources that are docked on it. */
+  readonly lead?: number;
 }
 
 export interface Link {
@@ -35,6 +37,8 @@ export interface Place {
   readonly y: number;
   readonly layer: number;
   readonly band: Band;
+  /** Shared by a reader and the sources that are stacked above it. */
+  readonly dock?: { readonly reader: string; readonly trunk: number; readonly left: number; readonly right: number };
 }
 
 /** Where a line crosses a layer that lies between its ends. */
@@ -47,7 +51,11 @@ export interface Layout {
   /** By `pairKey` of the box in the earlier layer and the box in the later one. */
   readonly lanes: ReadonlyMap<string, readonly Lane[]>;
   /** What a later layout needs in order to keep this one's shape. */
-  readonly memory: { readonly topology: string; readonly across: ReadonlyMap<string, number> };
+  readonly memory: {
+    readonly topology: string;
+    readonly hasDocks: boolean;
+    readonly across: ReadonlyMap<string, number>;
+  };
 }
 
 /** A box or a lane, within its layer. */
