@@ -1,6 +1,7 @@
 import { Graph } from '../graph';
 import type { Contribution } from '../model/flow';
-import { definitionsInput, type Definition } from './names/name-index';
+import { lower } from './names/match';
+import { createdInput, definitionsInput, type Definition } from './names/name-index';
 import { outlineQuery } from './names/outline';
 import { outsideQuery } from './outside';
 import { isVirtual } from './paths';
@@ -143,7 +144,11 @@ export class Indexer {
   }
 
   private define(path: string, definitions: readonly Definition[]): void {
-    for (const name of this.state.names.update(path, definitions)) this.state.engine.invalidate(definitionsInput, name);
+    const { names, engine } = this.state;
+    for (const { address, space, action, node } of names.update(path, definitions)) {
+      engine.invalidate(definitionsInput, lower(address.name));
+      if (action === 'create' && !node) engine.invalidate(createdInput, space);
+    }
   }
 
   private publish(path: string, shouldYield: () => boolean): boolean {

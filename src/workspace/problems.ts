@@ -66,10 +66,8 @@ function cycleProblems(indexer: Indexer): WorkspaceProblem[] {
     const flows = cycle
       .flatMap((id) => graph.writers(id))
       .filter(({ upstream }) => upstream.some(({ asset }) => members.has(asset)));
-    // Tables that feed one another through INSERT or UPDATE do run; definitions that need one another do not.
-    const cannotRun = flows.every(
-      ({ operation, target }) => operation === 'create' || graph.asset(target)?.kind === 'model',
-    );
+    // Tables that scripts fill from one another do run; views and models that need one another do not.
+    const cannotRun = cycle.every((id) => /^(?:model|view|materialized_view)$/.test(graph.kindOf(id) ?? ''));
     const flow = flows.find(({ evidence }) => evidence.origin === 'code');
     const file = flow?.evidence.place?.file;
     if (!flow || file === undefined) return [];

@@ -199,6 +199,25 @@ select * from {{ ref('core', 'orders') }}`);
   expect(workspace.dbtNode('model.core.orders@core')).toEqual({ root: 'core', id: 'model.core.orders' });
 });
 
+test("a source that is another project's model carries that model's columns", () => {
+  const { workspace } = fixture(`
+--- core/dbt_project.yml
+name: core
+profile: core
+--- core/profiles.yml
+core: {target: dev, outputs: {dev: {type: postgres, schema: marts}}}
+--- core/models/orders.sql
+select 1 as id
+--- bi/dbt_project.yml
+name: shop
+--- bi/models/sources.yml
+sources: [{name: marts, tables: [{name: orders}]}]
+--- bi/models/board.sql
+select * from {{ source('marts', 'orders') }}`);
+  expect(columnsOf(workspace, 'board')).toEqual(['id <- marts.orders.id']);
+  expect(columnsOf(workspace, 'source.shop.marts.orders')).toEqual(['id <- model.core.orders.id']);
+});
+
 test('a cycle of refs is reported, and the rest works', () => {
   const { workspace } = fixture(
     `${SHOP}\n--- models/a.sql\nselect * from {{ ref('b') }}\n--- models/b.sql\nselect * from {{ ref('a') }}`,

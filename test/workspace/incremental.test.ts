@@ -145,7 +145,7 @@ describe('any sequence of edits equals a cold run', () => {
   const column = pick('a', 'b', 'c');
   const table = pick('t', 'u', 'v', 'raw.w', 'reporting.m1');
   const model = pick('m1', 'm2', 'm3', 's');
-  const items = pick('*', 'a', 'a, b', 'b as c, *', 'a +', 'a, count(*) as b');
+  const items = pick('*', 'a', 'a, b', 'b as c, *', 'a +', 'a, count(*) as b', 'f(a) as a');
   const select = join('select ', items, ' from ', table, pick('', ' where b > 0', ' join u using (a)'));
   const statement = fc.oneof(
     select,
@@ -155,6 +155,7 @@ describe('any sequence of edits equals a cold run', () => {
     join('alter table ', table, pick(' add column ', ' drop column '), column),
     join('alter table ', table, ' rename to ', table),
     join('drop table ', table),
+    join('create function f(x int) returns int language sql as $$ ', select, ' $$'),
   );
   const relation = fc.oneof(join("{{ ref('", model, "') }}"), table, pick("{{ source('raw', 'w') }}", '{{ this }}'));
   const loop = join(
@@ -203,6 +204,7 @@ describe('any sequence of edits equals a cold run', () => {
   function everything(workspace: Workspace) {
     const graph = workspace.graph();
     const ids = [...graph.ids()].sort();
+    expect(workspace.problems().filter(({ message }) => message.startsWith('Headwater failed'))).toEqual([]);
     return {
       summaries: workspace.files().map((path) => workspace.summary(path)),
       assets: ids.map((id) => [

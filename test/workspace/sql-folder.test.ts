@@ -73,6 +73,24 @@ call load_totals();`,
     expect(upstreamOf(workspace, 'nightly.sql')).toEqual(['routine:load_totals']);
   });
 
+  test('a query reads the functions of the workspace that it calls', () => {
+    const { workspace } = fixture('select rate(a), lower(b) from t', { dialect: 'postgres' });
+    expect(upstreamOf(workspace, 'query.sql')).toEqual(['t']);
+    workspace.setBuffer(
+      'f.sql',
+      'create function rate(x int) returns int language sql as $$ select max(r) from rates $$',
+    );
+    expect(upstreamOf(workspace, 'query.sql')).toEqual(['routine:rate', 't']);
+  });
+
+  test('the clone of a schema takes the tables that other files create', () => {
+    const { workspace } = fixture(
+      '--- a.sql\ncreate table db.s.t (a int)\n--- b.sql\ncreate schema db.copy clone db.s',
+      { dialect: 'snowflake' },
+    );
+    expect(columnsOf(workspace, 'db.copy.t')).toEqual(['a <- db.s.t.a']);
+  });
+
   test('stages and paths are assets', () => {
     const { workspace } = fixture(`copy into raw.orders from @landing/orders;`, { dialect: 'snowflake' });
     expect(upstreamOf(workspace, 'raw.orders')).toEqual(['stage:landing']);
@@ -106,9 +124,9 @@ select b from closed;`);
     expect(assetOf(workspace, 'open').incomplete).not.toEqual([]);
   });
 
-  test('unnamed columns and stars keep their places', () => {
-    const { workspace } = fixture('select a + 1, *, b from t');
-    expect(columnsOf(workspace, 'query.sql')).toEqual(['null <- t.a', '* <- t.*', 'b <- t.b']);
+  test('unnamed columns, stars and repeated names keep their places', () => {
+    const { workspace } = fixture('select a + 1, *, b, c as b from t');
+    expect(columnsOf(workspace, 'query.sql')).toEqual(['null <- t.a', '* <- t.*', 'b <- t.b', 'b <- t.c']);
   });
 });
 
@@ -226,6 +244,30 @@ create view v as select a from old;
 create or replace view v as select a from new;`);
     expect(columnsOf(workspace, 'v')).toEqual(['a <- new.a']);
     expect(upstreamOf(workspace, 'v')).toEqual(['new']);
+  });
+
+  test('a table that a later step drops still carries lineage', () => {
+    const { workspace } = fixture(`
+--- 01_stage.sql
+create table stage as select a from raw;
+--- 02_load.sql
+create table final as select * from stage;
+--- 03_tidy.sql
+drop table stage;`);
+    expect(columnsOf(workspace, 'final')).toEqual(['a <- stage.a']);
+    expect(upstreamOf(workspace, 'stage')).toEqual(['raw']);
+  });
+
+  test('CREATE IF NOT EXISTS does not take back what came between', () => {
+    const { workspace } = fixture(`
+--- 1_a.sql
+create table t (a int);
+--- 2_b.sql
+create table if not exists t (a int); alter table t add column b int;
+--- 3_c.sql
+create table if not exists t (a int);`);
+    expect(columnsOf(workspace, 't')).toEqual(['a', 'b']);
+    expect(assetOf(workspace, 't').open).toBeUndefined();
   });
 
   test('down files, down sections and teardown scripts take nothing away', () => {

@@ -12,7 +12,9 @@ import { DIALECTS } from '../../dialect/dialects';
 import { foldName } from '../../dialect/fold';
 import type { Name, Schema, TableName } from '../../model/schema';
 import { listedSchema } from '../names/convert';
-import { resolveTable, type Reader } from '../names/resolve';
+import { matchNames, NO_MATCH } from '../names/match';
+import { definitionsNamed, type Definition } from '../names/name-index';
+import { productionAddress, resolveTable, type Reader } from '../names/resolve';
 import { definedSchema, exportedSchema, outsideSchema, schemaOf } from '../names/schemas';
 import { supposed } from '../names/supposition';
 import { dataQuery, type State } from '../state';
@@ -52,12 +54,28 @@ export function nodeSchema(state: State, node: NodeAddress, reader: Reader): Sch
   return exportedSchema(state, nodeUnit(node), nodeAsset(state, node), reader).schema;
 }
 
-/** The workspace's DDL, then the schema file and the warehouse, then the catalog, and last the YAML's partial list. */
+/** The model, seed or snapshot that builds a source's table, as when one project reads another's marts. */
+export function builderOfSource(state: State, { root, id }: NodeAddress): Definition | undefined {
+  const { relation } = nodeIdentity(state.dbt, root, id);
+  const namesakes = relation ? definitionsNamed(state, relation.identifier.text) : [];
+  const source = namesakes.find(({ node }) => node?.root === root && node.id === id);
+  return namesakes.find(({ node, address }) => {
+    if (!source || !node || node.source) return false;
+    const isStandIn = node.standIn && node.customSchema === undefined;
+    const names = [isStandIn ? undefined : address, productionAddress(state, address, node)];
+    return names.some((name) => name && matchNames(source.address, name) > NO_MATCH);
+  });
+}
+
+/** The workspace's code, then the schema file and the warehouse, then the catalog, and last the YAML's partial list. */
 function sourceSchema(state: State, node: NodeAddress, reader: Reader): Schema | undefined {
   const { relation } = nodeIdentity(state.dbt, node.root, node.id);
   if (!relation) return declaredSchema(state, node, reader);
   const name = tableNameOf(reader.dialect, relation);
-  const defined = definedSchema(state, nodeAsset(state, node), name, reader).schema;
+  const builder = builderOfSource(state, node)?.node;
+  const defined = builder
+    ? schemaAsRead(state, builder, reader)
+    : definedSchema(state, nodeAsset(state, node), name, reader).schema;
   if (defined && !defined.open) return defined;
   const others = [outsideSchema(state, name, reader, node), declaredSchema(state, node, reader)];
   return others.find((schema) => schema && !schema.open) ?? defined ?? others.find(Boolean);

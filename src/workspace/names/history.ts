@@ -25,20 +25,24 @@ export function historyOf(state: State, asset: AssetId, address: RelationAddress
   };
 }
 
-/** Whether a later migration drops the table or creates it anew, so that what this one wrote to it is gone. */
+/** Whether a later migration creates it anew. */
 export function isReplacedLater(state: State, asset: AssetId, address: RelationAddress, reader: Reader): boolean {
   const { position } = reader;
   if (!position) return false;
   return shapersOf(state, asset, address, reader).some(
-    (step) => step.replaces && step.position?.sequence === position.sequence && step.position.order > position.order,
+    (step) =>
+      step.action === 'create' && step.position?.sequence === position.sequence && step.position.order > position.order,
   );
 }
 
 function shapersOf(state: State, asset: AssetId, address: RelationAddress, reader: Reader): Definition[] {
-  const all = definitionsNamed(state, address.name).filter(({ space }) => space === 'table');
+  const all = definitionsNamed(state, address.name).filter(
+    ({ space, action }) => space === 'table' && action !== 'write',
+  );
+  const creators = all.filter(({ action }) => action === 'create');
   return all.filter((definition) => {
-    if (definition.node || definition.action === 'write' || !sharesRealm(definition, reader)) return false;
-    const target = assetOf(state, definition, all);
+    if (definition.node || !sharesRealm(definition, reader)) return false;
+    const target = assetOf(state, definition, creators);
     return target === undefined ? matchNames(definition.address, address) > NO_MATCH : target === asset;
   });
 }

@@ -40,7 +40,6 @@ function scriptDefinitions(state: State, file: string): Definition[] {
       file,
       space,
       action,
-      replaces: action === 'create' || action === 'drop',
       address: addressOf(name),
       id,
       realm: realmOf(state, file),

@@ -7,6 +7,7 @@ import { productionTarget } from '../dbt/host';
 import { intern } from '../intern';
 import { nearness } from '../paths';
 import { dataQuery, type State } from '../state';
+import type { CycleWork } from '../units/file-unit';
 import { findInWarehouse } from '../warehouse/relations';
 import { addressOf } from './convert';
 import { applyRules, BY_NAME, lower, matchNames, NO_MATCH, relationId, type Home, type Space } from './match';
@@ -22,8 +23,8 @@ export interface Reader {
   readonly position?: Position;
   /** Completes the names that definitions leave unqualified. */
   readonly home?: Home;
-  /** Set while a file in a cycle is read again for its definitions alone. */
-  readonly depth?: number;
+  /** What has been done to read the other files of its cycle, if it is in one. */
+  readonly cycle?: CycleWork;
 }
 
 export interface Resolution {

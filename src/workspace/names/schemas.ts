@@ -70,8 +70,7 @@ export function outsideSchema(state: State, name: TableName, reader: Reader, nod
 /** A table as one unit leaves it. Nothing else about that unit is a dependency. */
 export function exportedSchema(state: State, unit: string, asset: AssetId, reader: Reader): KnownSchema {
   const part = state.engine.part(unitQuery, unit, asset) as Export | undefined | typeof IN_CYCLE;
-  const found =
-    part !== IN_CYCLE ? part : unitNode(unit) ? undefined : exportsInCycle(state, unit, asset, reader.depth ?? 0);
+  const found = part !== IN_CYCLE ? part : unitNode(unit) ? undefined : exportsInCycle(state, unit, asset, reader);
   if (!found) return part === IN_CYCLE ? { schema: CYCLIC } : {};
   if (found.dropped) return { droppedBy: unit };
   return { kind: found.kind, schema: found.schema && refold(found.schema, DIALECTS[found.dialect], reader.dialect) };
@@ -85,7 +84,7 @@ function combine(first: Schema | undefined, second: Schema | undefined): Schema 
 }
 
 /** The first schema, still open, with the columns that only the second has. */
-function widen(first: Schema | undefined, second: Schema): Schema {
+export function widen(first: Schema | undefined, second: Schema): Schema {
   const known = new Set(first?.columns.map(({ key }) => key.toLowerCase()));
   const added = second.columns.filter(({ key }) => !known.has(key.toLowerCase()));
   return { ...first, columns: [...(first?.columns ?? []), ...added] };

@@ -6,7 +6,10 @@ import { replaceHoles } from '../../text/fragment';
 import { intern, internOptional } from '../intern';
 import { addressOf, columnFactsOf, copySchema } from '../names/convert';
 import { rankOf } from '../names/history';
-import { BROKEN, isBroken, isContainer, type FlowContext } from './flows';
+import { widen } from '../names/schemas';
+import { BROKEN, isBroken } from './broken';
+import type { FlowContext } from './flows';
+import { isContainer } from './reads';
 import type { Export } from './unit';
 
 /** The statements of a script that create, alter or drop one table. */
@@ -31,6 +34,21 @@ export function exportOf(
   shaping: Shaping,
 ): Export {
   let schema: Schema | undefined = table.schema;
+  const before = tables.of(table.asset);
+  const [first] = shaping;
+  // CREATE … IF NOT EXISTS leaves alone the table that an earlier migration made.
+  if (
+    before?.schema &&
+    !before.outside &&
+    first?.statement.node.kind === 'create' &&
+    first.statement.node.ifNotExists
+  ) {
+    const declared = first.output.schema?.columns.map(({ key }) => key).join('\0');
+    if (shaping.length === 1) schema = before.schema;
+    else if (schema && declared !== before.schema.columns.map(({ key }) => key).join('\0')) {
+      schema = { ...widen(before.schema, schema), open: 'a later migration describes it differently' };
+    }
+  }
   if (shaping.some(({ statement }) => isBroken(lineage, statement))) schema = { columns: [], ...schema, open: BROKEN };
   return {
     kind: table.kind,

@@ -21,6 +21,13 @@ import type { Analysed, Export } from './unit';
 
 /** How many files of a cycle a star is followed through. */
 const MAX_CYCLE_DEPTH = 3;
+/** How many times one analysis may read other files of its cycle, so that a large cycle costs in line with its size. */
+const MAX_CYCLE_TRACES = 24;
+
+export interface CycleWork {
+  readonly depth: number;
+  readonly traced: Map<string, ReadonlyMap<AssetId | undefined, Export>>;
+}
 
 interface Collected {
   readonly assets: AssetFacts[];
@@ -34,7 +41,7 @@ interface Collected {
 /** Analyses a file that is no dbt node. */
 export function analyseFile(state: State, path: string): Analysed {
   const virtual = isVirtual(path) ? virtualFile(state, path) : undefined;
-  const tables = new Tables(state, readerOf(state, path), true);
+  const tables = new Tables(state, { ...readerOf(state, path), cycle: newCycle() }, true);
   const consumer = virtual ? virtualAsset(state, virtual) : `file:${path}`;
   const evidence = virtual?.evidence ?? { origin: 'code' };
   const locator = new Locator(path, textOf(state, path) ?? '');
@@ -78,8 +85,14 @@ function collect(state: State, context: FlowContext, into: Collected, code?: Con
   const { lineage, locator, tables } = context;
   const { flows, faults } = code ? asRunBy(code, summarizeFlows(context)) : summarizeFlows(context);
   const replaced = new Set<AssetId | undefined>();
-  for (const { asset, name, written } of lineage.tables) {
-    if (written && asset !== undefined && isReplacedLater(state, asset, addressOf(name), tables.reader))
+  for (const { asset, name, written, kind } of lineage.tables) {
+    // A table's old rows may live on in what was made from them, but a view holds none.
+    if (
+      kind === 'view' &&
+      written &&
+      asset !== undefined &&
+      isReplacedLater(state, asset, addressOf(name), tables.reader)
+    )
       replaced.add(asset);
   }
   for (const flow of flows) into.flows.push(replaced.has(flow.target) ? { ...flow, outranked: true } : flow);
@@ -101,11 +114,20 @@ function collect(state: State, context: FlowContext, into: Collected, code?: Con
  * Files may read one another though no table is in a cycle, as when a view between two others has a file of its own.
  * So a table of a file in the reader's cycle is worked out afresh, in a way that does not depend on which came first.
  */
-export function exportsInCycle(state: State, path: string, asset: AssetId, depth: number): Export | undefined {
+export function exportsInCycle(state: State, path: string, asset: AssetId, { cycle }: Reader): Export | undefined {
   const alone = exportsAlone(state, path).get(asset);
   if (alone?.dropped || (alone?.schema && !alone.schema.open)) return alone;
-  if (depth >= MAX_CYCLE_DEPTH) return alone?.schema ? alone : undefined;
-  return exportsOf(state, path, new Tables(state, { ...readerOf(state, path), depth: depth + 1 }, true)).get(asset);
+  const { depth, traced } = cycle ?? newCycle();
+  const key = `${depth} ${path}`;
+  if (!traced.has(key) && depth < MAX_CYCLE_DEPTH && traced.size < MAX_CYCLE_TRACES) {
+    const reader = { ...readerOf(state, path), cycle: { depth: depth + 1, traced } };
+    traced.set(key, exportsOf(state, path, new Tables(state, reader, true)));
+  }
+  return traced.get(key)?.get(asset) ?? (alone?.schema ? alone : undefined);
+}
+
+function newCycle(): CycleWork {
+  return { depth: 0, traced: new Map() };
 }
 
 const exportsAlone = objectQuery((state, path) =>

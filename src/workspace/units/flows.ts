@@ -7,8 +7,10 @@ import { replaceHoles, type Fragment } from '../../text/fragment';
 import { spanContains, type Span } from '../../text/span';
 import { intern } from '../intern';
 import type { FileFault, StatementSummary } from '../types';
+import { BROKEN, isBroken } from './broken';
+import { functionsCalled } from './functions';
 import type { Locator } from './locator';
-import { collectReads, Reads } from './reads';
+import { collectReads, isContainer, Reads } from './reads';
 import type { Tables } from './tables';
 
 export interface FlowContext {
@@ -35,8 +37,6 @@ interface Staged {
   feeds?: AssetId;
 }
 
-export const BROKEN = 'part of its SQL could not be read';
-
 /** Each statement as flows between assets, with temporary tables bridged. */
 export function summarizeFlows(context: FlowContext): FragmentFlows {
   const { lineage, locator } = context;
@@ -45,6 +45,7 @@ export function summarizeFlows(context: FlowContext): FragmentFlows {
   const stagedIn = new Map<Table, Staged[]>();
   for (const [statement, { reads, temporaries }] of collectReads(lineage, (span) => locator.line(span))) {
     addDoubts(context, statement, reads);
+    for (const use of functionsCalled(context, statement)) reads.addAsset(use);
     const earlier = [...temporaries].flatMap((table) => stagedIn.get(table) ?? []);
     const own: Staged = { statement, reads, earlier };
     for (const { table, replaces } of statement.outputs) {
@@ -64,15 +65,6 @@ export function summarizeFlows(context: FlowContext): FragmentFlows {
     result.faults.push(...faultsOf(context, statement, feeds ?? ownerOf(context, statement)));
   result.flows.push(...callsOf(context));
   return result;
-}
-
-export function isContainer(table: Table | undefined): boolean {
-  return table?.kind === 'schema' || table?.kind === 'database';
-}
-
-export function isBroken({ problems }: ScriptLineage, { span }: StatementLineage): boolean {
-  // A statement that stops short ends just before the text that stopped it.
-  return problems.some(({ code, span: at }) => code !== 'dynamic' && at.start <= span.end + 1 && at.end >= span.start);
 }
 
 function addOutputs(context: FlowContext, own: Staged, outputs: readonly Output[], result: FragmentFlows): void {

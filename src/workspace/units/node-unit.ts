@@ -18,7 +18,7 @@ import { tableKey, type Schema } from '../../model/schema';
 import { HOLE_OPEN } from '../../text/fragment';
 import type { Problem } from '../../text/problem';
 import { textOf, type Span } from '../../text/span';
-import { nodeSchema, tableNameOf } from '../dbt/columns';
+import { builderOfSource, nodeSchema, tableNameOf } from '../dbt/columns';
 import { nodeFacts } from '../dbt/facts';
 import { nodeAsset } from '../dbt/projects';
 import { fileDialect } from '../dialects';
@@ -28,9 +28,10 @@ import type { Reader } from '../names/resolve';
 import { supposed } from '../names/supposition';
 import { readText, type State } from '../state';
 import type { AnalysedFragment, FileFault, FileProblem, StatementSummary } from '../types';
+import { BROKEN } from './broken';
 import { mentionFacts } from './facts';
 import { fingerprintOf } from './fingerprint';
-import { BROKEN, flowOf, summarizeFlows, type FlowContext } from './flows';
+import { flowOf, summarizeFlows, type FlowContext } from './flows';
 import { Locator } from './locator';
 import { Reads } from './reads';
 import { parsed } from './scripts';
@@ -55,6 +56,8 @@ interface NodeWork {
   readonly mentions: AssetFacts[];
   /** Its own columns, once its main query has been traced. */
   schema?: Schema;
+  /** For a source, the node that builds its table. */
+  builder?: NodeAddress;
 }
 
 export function nodeFile(state: State, { root, id }: NodeAddress): string {
@@ -95,6 +98,7 @@ export function analyseNode(state: State, address: NodeAddress, forTrees: boolea
   const fragments = variants.map((variant) => analyseVariant(work, tables, variant));
   if (['source', 'seed'].includes(entry.kind) || entry.language === 'python')
     work.schema = nodeSchema(state, address, reader);
+  if (entry.kind === 'source') addBuilder(work, address);
   addReferences(work);
   return { result: resultOf(work, facts, tables), fragments, node: { address, rendering } };
 }
@@ -192,6 +196,23 @@ function opened(schema: Schema | undefined, reason: string): Schema {
   return { columns: schema?.columns ?? [], open: schema?.open ?? reason };
 }
 
+/** A source that is another node's table passes on that node's columns. */
+function addBuilder(work: NodeWork, address: NodeAddress): void {
+  const { state, asset, locator, span, schema, flows } = work;
+  const { id: builder, node } = builderOfSource(state, address) ?? {};
+  work.builder = node;
+  if (builder === undefined) return;
+  const reads = new Reads();
+  reads.addAsset({ asset: builder, line: locator.line(span) });
+  const names = [...(schema?.columns ?? []).map(({ name }) => name), ...(!schema || schema.open ? ['*'] : [])];
+  for (const column of names) reads.addColumn({ asset: builder, column, starOnly: true });
+  const columns = names.map((name): FlowColumn => ({
+    name,
+    sources: [{ asset: builder, column: name, role: 'identity' }],
+  }));
+  flows.push({ ...flowOf({ locator, evidence: CODE }, span, asset, 'dependency', reads), columns });
+}
+
 /** A `ref` orders the build and must resolve, even where the SQL does not read it. */
 function addReferences(work: NodeWork): void {
   const { state, asset, locator, rendering, entry, flows } = work;
@@ -209,12 +230,12 @@ function addReferences(work: NodeWork): void {
     const message = `${name} ${failure === 'missing' ? 'does not exist' : 'is disabled'}.`;
     work.faults.push({ code: 'missing-ref', message, span, line, target: asset, name, assets: [] });
   }
-  if (!rendering.complete && flows.every(({ incomplete }) => incomplete.length === 0)) {
+  if (entry.language === 'python') reads.doubts.add('it is a Python model, whose columns are not traced');
+  else if (!rendering.complete && flows.every(({ incomplete }) => incomplete.length === 0)) {
     reads.doubts.add(
       intern(rendering.problems[0]?.message ?? 'part of its template depends on what is known only at run time'),
     );
   }
-  if (entry.language === 'python') reads.doubts.add('it is a Python model, whose columns are not traced');
   if (reads.assets.size + reads.columns.size + reads.doubts.size === 0) return;
   flows.push(flowOf({ locator, evidence: CODE }, work.span, asset, 'dependency', reads));
 }
@@ -223,7 +244,8 @@ function resultOf(work: NodeWork, facts: AssetFacts, tables: Tables): UnitResult
   const { asset, entry, reader, flows, rendering, state } = work;
   const holdsData = [...BUILT, 'source', 'seed', 'semantic_model'].includes(entry.kind);
   const schema = holdsData ? copySchema(work.schema ?? { columns: [], open: 'nothing lists its columns' }) : undefined;
-  const referenced = rendering.references.flatMap(({ node }) => (node ? [nodeFile(state, node)] : []));
+  const upstream = [...rendering.references.map(({ node }) => node), work.builder];
+  const referenced = upstream.flatMap((node) => (node ? [nodeFile(state, node)] : []));
   return {
     assets: [
       { ...facts, columns: schema?.columns.filter(({ name }) => name !== ''), open: schema?.open },

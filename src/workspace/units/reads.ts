@@ -58,11 +58,15 @@ export function collectReads(
   return all;
 }
 
+export function isContainer(table: Table | undefined): boolean {
+  return table?.kind === 'schema' || table?.kind === 'database';
+}
+
 function tablesRead(statement: StatementLineage, lineOf: (span: Span) => number): StatementReads {
   const reads = new Reads();
   const temporaries = new Set<Table>();
   for (const { kind, table, span, nameSpan } of statement.scopes) {
-    if (kind !== 'table' || !table) continue;
+    if (kind !== 'table' || !table || isContainer(table)) continue;
     if (table.asset === undefined) temporaries.add(table);
     else reads.addAsset({ asset: table.asset, line: lineOf(nameSpan ?? span) });
   }
@@ -90,7 +94,7 @@ function addReference(reads: Reads, reference: Reference, named: Set<Column>, li
 
 function addUse(reads: Reads, { scope, name }: Column, line: () => number, starOnly: boolean): boolean {
   const asset = scope.table?.asset;
-  if (asset === undefined || scope.kind !== 'table' || name === null) return false;
+  if (asset === undefined || scope.kind !== 'table' || isContainer(scope.table) || name === null) return false;
   if (name.includes(HOLE_OPEN)) return true;
   const known = reads.columns.get(asset)?.get(name);
   if (known && (starOnly || !known.starOnly)) return true;

@@ -4,7 +4,8 @@ import type { AssetId } from '../../model/asset';
 import { tableKey, type TableName } from '../../model/schema';
 import { HOLE_OPEN, replaceHoles } from '../../text/fragment';
 import { intern } from '../intern';
-import { withoutPlaceholders } from '../names/convert';
+import { tableNameAt, withoutPlaceholders } from '../names/convert';
+import { createdNames, isRoutineName } from '../names/name-index';
 import { resolveTable, type Reader, type Resolution } from '../names/resolve';
 import { schemaOf, type KnownSchema } from '../names/schemas';
 import { supposed } from '../names/supposition';
@@ -17,6 +18,7 @@ export type BoundTable = Omit<Resolution, 'name'> & KnownSchema;
 export class Tables {
   private readonly byName = new Map<string, BoundTable>();
   private readonly byAsset = new Map<AssetId, BoundTable>();
+  private anyRoutine: boolean | undefined;
 
   /** `override` answers first. Without `withSchemas`, no other unit is read. */
   constructor(
@@ -29,7 +31,9 @@ export class Tables {
   /** Traces a script, and gives each of its lasting tables an asset. */
   trace({ script, fragment, options }: ParsedScript): ScriptLineage {
     const lookup = (name: TableName): KnownTable => this.bind(name);
-    const lineage = traceScript(script, fragment.sql, { ...options, lookup });
+    const listTables = (): TableName[] =>
+      createdNames(this.state, 'table').map((address) => tableNameAt(this.reader.dialect, address, false));
+    const lineage = traceScript(script, fragment.sql, { ...options, lookup, listTables });
     for (const table of lineage.tables) (table as { asset?: string }).asset = this.assetOf(table);
     return lineage;
   }
@@ -41,6 +45,11 @@ export class Tables {
   files(): string[] {
     const files = [...this.byAsset.values()].flatMap(({ file }) => (file && file !== this.reader.path ? [file] : []));
     return [...new Set(files)];
+  }
+
+  /** Whether the workspace defines a routine of this name, or any at all. */
+  hasRoutine(name = ''): boolean {
+    return name === '' ? (this.anyRoutine ??= isRoutineName(this.state, '')) : isRoutineName(this.state, name);
   }
 
   routine(name: TableName): Resolution {

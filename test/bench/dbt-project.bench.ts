@@ -1,0 +1,26 @@
+// HEADWATER_DBT_PROJECT names a real project with its packages installed, and with the profile that real-dbt.ts needs.
+import { execFileSync } from 'node:child_process';
+import { join, resolve } from 'node:path';
+import { compileWithDbt, hasDbt } from '../release/real-dbt';
+import { medianMs, report, skipped } from '../support/bench';
+
+const project = process.env.HEADWATER_DBT_PROJECT;
+if (project) measure(resolve(project));
+else skipped('cold lineage of a real dbt project', 'set HEADWATER_DBT_PROJECT to its folder.');
+
+function measure(folder: string): void {
+  const args = [
+    join(process.env.HEADWATER_DIST ?? 'dist', 'cli.js'),
+    'lineage',
+    '--project',
+    folder,
+    '--format',
+    'json',
+  ];
+  const lineage = medianMs(() => execFileSync(process.execPath, args, { stdio: 'ignore' }), { runs: 5, warmUps: 1 });
+  const peers = hasDbt()
+    ? [{ name: 'dbt compile', value: medianMs(() => compileWithDbt(folder), { runs: 1, warmUps: 0 }) }]
+    : [];
+  report(`Cold column lineage of ${folder}, whole process`, { name: 'headwater lineage', value: lineage }, peers);
+  if (peers.length === 0) skipped('dbt compile', 'put dbt on PATH, or set HEADWATER_DBT.');
+}
