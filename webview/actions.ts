@@ -100,10 +100,22 @@ export function goBack(panel: Panel): void {
   if (request) panel.host.post({ type: 'request', request });
 }
 
-export function showMore(panel: Panel, { asset, id }: Card, direction: Direction): void {
+export function showMore(panel: Panel, { asset, id, fetchable }: Card, direction: Direction): void {
   if (asset === undefined) return;
   if (!panel.selection) panel.select({ type: 'card', id });
-  refine(panel, { expanded: [...(panel.state.request?.expanded ?? []), { asset, direction }] });
+  expand(panel, asset, [direction]);
+  if (fetchable) panel.host.post({ type: 'fetch', asset, automatic: true });
+}
+
+/** The card is expanded too, so that whatever arrives is drawn. */
+export function fetchNextHop(panel: Panel, asset: string): void {
+  if (panel.view.kind === 'pipeline') expand(panel, asset, ['upstream', 'downstream']);
+  panel.host.post({ type: 'fetch', asset });
+}
+
+function expand(panel: Panel, asset: string, directions: readonly Direction[]): void {
+  const added = directions.map((direction) => ({ asset, direction }));
+  refine(panel, { expanded: [...(panel.state.request?.expanded ?? []), ...added] });
 }
 
 export function anchorOn(panel: Panel, { asset }: Card): void {

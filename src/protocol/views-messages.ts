@@ -18,6 +18,8 @@ export interface ViewRequest {
   readonly trace?: { readonly asset: string; readonly column: string };
   /** Pipeline view: every asset. The panel groups them; columns and SQL are left out when there are many. */
   readonly whole?: boolean;
+  /** Pipeline view: keep columns and SQL, however many cards there are. */
+  readonly detailed?: boolean;
   /** Pipeline view: fill in verdicts, and show every affected asset. */
   readonly impact?: boolean;
 }
@@ -51,8 +53,8 @@ export type PanelMessage =
   | { readonly type: 'copyQuery'; readonly uri: string; readonly card: string; readonly position: ViewPosition }
   | { readonly type: 'copy'; readonly text: string }
   | { readonly type: 'openUrl'; readonly url: string }
-  /** Ask the warehouse for an asset's next hop. */
-  | { readonly type: 'fetch'; readonly asset: string }
+  /** Ask the warehouse for an asset's next hop. When `automatic`, only if that costs nothing or the user has opted in. */
+  | { readonly type: 'fetch'; readonly asset: string; readonly automatic?: boolean }
   /** Ask where to save, and write the file. */
   | { readonly type: 'save'; readonly fileName: string; readonly content: string; readonly encoding: 'utf8' | 'base64' }
   /** The same for the interactive page, which the host makes because it can read the bundle. */

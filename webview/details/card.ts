@@ -87,9 +87,7 @@ function cardActions(panel: Panel, card: Card): Content[] {
     ),
     asset !== undefined &&
       card.fetchable &&
-      offer('fetch', 'cloud-download', 'Fetch next hop from the warehouse', () =>
-        panel.host.post({ type: 'fetch', asset }),
-      ),
+      offer('fetch', 'cloud-download', 'Fetch next hop from the warehouse', () => actions.fetchNextHop(panel, asset)),
   ];
 }
 
