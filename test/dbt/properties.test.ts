@@ -125,6 +125,26 @@ exposures:
   });
 });
 
+test("a semantic model and its metrics inside a model's entry", () => {
+  const { variants, upstream, render } = project(`${MODELS}
+--- models/m.yml
+models:
+  - name: orders
+    semantic_model: {enabled: true, name: sales}
+    columns: [{name: order_id, entity: {name: sale}}, {name: channel, dimension: categorical}, {name: note}]
+    derived_semantics: {dimensions: [{name: total, expr: amount > 100}]}
+    metrics: [{name: total, agg: sum, expr: amount}]
+metrics:
+  - {name: running, input_metric: total}`);
+  expect(variants('sales')).toEqual([
+    'full: select order_id as sale, channel, amount > 100 as total, amount as total__measure from db.dev.orders',
+  ]);
+  expect(render('total').references).toMatchObject([
+    { node: { id: 'semantic_model.shop.sales' }, columns: ['total__measure'] },
+  ]);
+  expect(upstream('running')).toEqual(['metric.shop.total']);
+});
+
 describe('the names in a property file', () => {
   const plain = 'models:\n- name: orders # 😀\n  description: café\n  columns:\n    - name: "id"\n    - name: 名前\n';
 

@@ -11,7 +11,8 @@ import { nodeRecord, recordsOfFile } from './table';
 export function yamlMentions(host: DbtHost, root: string, path: string): readonly YamlMention[] {
   return recordsOfFile(host, root, path).flatMap((record) => {
     const { entry, properties } = record;
-    if (properties?.file !== path) return [];
+    // A semantic model inside a model's entry has no name of its own there.
+    if (properties?.file !== path || (entry.kind === 'semantic_model' && properties.at[0] === 'models')) return [];
     const columns = columnEntries(host, root, record).map(({ value, at }) => ({
       span: yamlSpan(host, root, path, [...at, 'name']),
       node: entry.id,

@@ -5,6 +5,7 @@ import { projectFileAt } from '../project/files';
 import type { Json, JsonObject, NodeKind } from '../types';
 import { yamlFile, type YamlPath } from '../yaml/read';
 import { foldersOf, SECTIONS, type NodeRecord } from './record';
+import { isInlineSemanticModel } from './semantic-elements';
 
 /** A YAML entry that describes a node which another file defines. */
 export interface Patch {
@@ -64,6 +65,10 @@ export const yamlOutline = dataQuery('yamlOutline', (host, root, path) => {
     for (const { name, value, at } of named(model.value.measures, [...model.at, 'measures'])) {
       if (value.create_metric === true) define('metric', name, at);
     }
+  }
+  for (const model of section('model').filter(({ value }) => isInlineSemanticModel(value))) {
+    define('semantic_model', asText(asObject(model.value.semantic_model).name) ?? model.name, model.at);
+    for (const { name, at } of named(model.value.metrics, [...model.at, 'metrics'])) define('metric', name, at);
   }
   for (const kind of PATCHED_KINDS) {
     for (const { name, value, at } of section(kind)) {

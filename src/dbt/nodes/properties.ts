@@ -34,6 +34,8 @@ export function itemsOf({ value, at }: Placed, key: string): Placed[] {
 
 /** A node's column entries. A version takes those of its model that it does not exclude, and adds its own. */
 export function columnEntries(host: DbtHost, root: string, record: NodeRecord): Placed[] {
+  // The columns beside a semantic model are those of its model.
+  if (record.entry.kind === 'semantic_model') return [];
   const [first, second] = propertyLevels(host, root, record).map((level) => itemsOf(level, 'columns'));
   const isColumn = ({ value }: Placed): boolean => asText(value.name) !== undefined;
   if (!first || !second) return first?.filter(isColumn) ?? [];

@@ -1,28 +1,24 @@
 import type { Span } from '../../text/span';
 import type { NodeContext } from '../context/node-context';
 import { refer } from '../context/references';
-import { dataQuery } from '../host';
 import { asList, asObject, asText, asTexts } from '../json';
-import { nodeProperties } from '../nodes/properties';
-import { nodesOfKind } from '../nodes/table';
+import { elementsOf, isInlineSemanticModel, semanticNames, type ElementKind } from '../nodes/semantic-elements';
 import type { Json } from '../types';
 import { valueAt, type YamlPath } from '../yaml/read';
 import { gapProblem, referTo, type Draft } from './draft';
 import { yamlEntry, YamlSql } from './yaml-sql';
 
-const ELEMENT_LISTS = ['entities', 'dimensions', 'measures'] as const;
-type ElementList = (typeof ELEMENT_LISTS)[number];
-
 const MEASURE_INPUTS: readonly YamlPath[] = [
-  ['measure'],
-  ['conversion_type_params', 'base_measure'],
-  ['conversion_type_params', 'conversion_measure'],
+  ['type_params', 'measure'],
+  ['type_params', 'conversion_type_params', 'base_measure'],
+  ['type_params', 'conversion_type_params', 'conversion_measure'],
 ];
 const METRIC_INPUTS: readonly YamlPath[] = [
-  ['numerator'],
-  ['denominator'],
-  ['metrics'],
-  ['cumulative_type_params', 'metric'],
+  ...['numerator', 'denominator', 'metrics'].map((key) => ['type_params', key]),
+  ['type_params', 'cumulative_type_params', 'metric'],
+  ...['numerator', 'denominator', 'input_metric', 'input_metrics', 'base_metric', 'conversion_metric'].map((key) => [
+    key,
+  ]),
 ];
 
 export function renderExposure(context: NodeContext): Draft {
@@ -34,24 +30,19 @@ export function renderExposure(context: NodeContext): Draft {
 /** A query with a column for each entity, dimension and measure. */
 export function renderSemanticModel(context: NodeContext): Draft {
   const { value, spanOf } = yamlEntry(context);
-  const model = referTo(context, asText(value.model) ?? '', spanOf('model'));
+  const span = spanOf('semantic_model' in value ? 'semantic_model' : 'model');
+  const model = isInlineSemanticModel(value)
+    ? refer(context, { kind: 'ref', name: asText(value.name) ?? '' }, span)
+    : referTo(context, asText(value.model) ?? '', span);
   if (!model) return {};
   const sql = new YamlSql(context, spanOf('name')).write('select ');
-  const written = new Set<string>();
-  for (const list of ELEMENT_LISTS) {
-    asList(value[list]).forEach((item, index) => {
-      const name = asText(asObject(item).name);
-      const expression = asText(asObject(item).expr);
-      if (name === undefined) return;
-      // A measure may share its name with a dimension, and a query's columns may not.
-      const alias = written.has(name) ? `${name}__${list}` : name;
-      if (written.size > 0) sql.write(', ');
-      written.add(alias);
-      sql.expression(expression ?? name, spanOf(list, index, expression === undefined ? 'name' : 'expr'));
-      if (expression !== undefined || alias !== name) sql.write(' as ').write(alias, spanOf(list, index, 'name'));
-    });
-  }
-  sql.write(written.size > 0 ? ' from ' : '1 from ').write(model.text(), spanOf('model'));
+  const elements = elementsOf(value);
+  elements.forEach(({ column, nameAt, expression, expressionAt }, index) => {
+    if (index > 0) sql.write(', ');
+    sql.expression(expression, spanOf(...expressionAt));
+    if (column !== expression) sql.write(' as ').write(column, spanOf(...nameAt));
+  });
+  sql.write(elements.length > 0 ? ' from ' : '1 from ').write(model.text(), span);
   return { variants: [{ kind: 'full', fragment: sql.fragment() }] };
 }
 
@@ -59,15 +50,16 @@ export function renderMetric(context: NodeContext): Draft {
   const { value, spanOf } = yamlEntry(context);
   const inputs = (paths: readonly YamlPath[], use: (name: string, span: Span) => void): void => {
     for (const path of paths) {
-      asList(valueAt(value, ['type_params', ...path])).forEach((input, index) => {
-        const span = spanOf('type_params', ...path, index, 'name');
+      asList(valueAt(value, path)).forEach((input, index) => {
+        const span = spanOf(...path, index, 'name');
         use(asText(asObject(input).name ?? input) ?? '', span);
         useFilter(context, asObject(input).filter, span);
       });
     }
   };
-  if (value.create_metric === true) useElement(context, 'measures', context.entry.name, spanOf('name'));
-  inputs(MEASURE_INPUTS, (name, span) => useElement(context, 'measures', name, span));
+  // A measure with `create_metric`, or a metric written inside a model, is both.
+  if (value.agg) useElement(context, 'measure', context.entry.name, spanOf('name'));
+  inputs(MEASURE_INPUTS, (name, span) => useElement(context, 'measure', name, span));
   inputs(METRIC_INPUTS, (name, span) => refer(context, { kind: 'metric', name }, span));
   useFilter(context, value.filter, spanOf('filter'));
   // Before dbt 1.6 a metric named its model itself.
@@ -98,36 +90,29 @@ function useFilter(context: NodeContext, filter: Json | undefined, span: Span): 
       .reverse();
     if (kind === 'Metric') refer(context, { kind: 'metric', name: path }, span);
     else if (name !== 'metric_time')
-      useElement(context, kind === 'Entity' ? 'entities' : 'dimensions', name, span, entity);
+      useElement(context, kind === 'Entity' ? 'entity' : 'dimension', name, span, entity);
   }
 }
 
-function useElement(context: NodeContext, list: ElementList, name: string, span: Span, entity?: string): void {
+function useElement(context: NodeContext, kind: ElementKind, name: string, span: Span, entity?: string): void {
   const { host, root } = context;
-  const holders = semanticElements(host, root).filter((model) => model[list].includes(name));
-  const reached = holders.filter(({ entities }) => entity !== undefined && entities.includes(entity));
-  if (holders.length === 0)
-    context.problems.push(gapProblem(span, `No semantic model has "${name}" among its ${list}.`));
-  for (const model of reached.length > 0 ? reached : holders) {
-    const shared = ELEMENT_LISTS.slice(0, ELEMENT_LISTS.indexOf(list)).some((earlier) => model[earlier].includes(name));
-    const columns = [shared ? `${name}__${list}` : name];
+  const holders = semanticNames(host, root).flatMap(({ id, elements }) => {
+    const column = elements.find((element) => element.kind === kind && element.name === name)?.column;
+    const reached = elements.some((element) => element.kind === 'entity' && element.name === entity);
+    return column === undefined ? [] : { id, column, reached };
+  });
+  if (holders.length === 0) context.problems.push(gapProblem(span, `No semantic model has the ${kind} "${name}".`));
+  for (const { id, column } of holders.some(({ reached }) => reached)
+    ? holders.filter(({ reached }) => reached)
+    : holders) {
     context.references.push({
       kind: 'depends',
       span,
       names: [name],
-      node: { root, id: model.id },
+      node: { root, id },
       relation: undefined,
-      text: `${model.id}.${name}`,
-      columns,
+      text: `${id}.${name}`,
+      columns: [column],
     });
   }
 }
-
-const semanticElements = dataQuery('semanticElements', (host, root) =>
-  nodesOfKind(host, root, 'semantic_model').map(({ id }) => {
-    const [model = {}] = nodeProperties(host, root, id);
-    const names = (list: ElementList): string[] =>
-      asList(model[list]).flatMap((item) => asText(asObject(item).name) ?? []);
-    return { id, entities: names('entities'), dimensions: names('dimensions'), measures: names('measures') };
-  }),
-);
