@@ -7,7 +7,7 @@ import { lastPart, mentionFinder } from './mentions';
 import { forgetOwnRuns } from './own-runs';
 import { findRequested } from './requested';
 
-export interface Crawled {
+interface Crawled {
   readonly findings: Findings;
   /** The requested tables that the warehouse does not have, or does not show to this role. */
   readonly notFound: readonly string[];

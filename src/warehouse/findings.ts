@@ -42,7 +42,7 @@ export interface FoundObject {
 /** The source of edges that a view's own catalog entry lists. Describing the view again replaces them. */
 export const VIEW_ENTRY = 'view_dependencies';
 
-export type EdgeEnds = Pick<SnapshotEdge, 'source' | 'sourceColumn' | 'target' | 'targetColumn' | 'kind'>;
+type EdgeEnds = Pick<SnapshotEdge, 'source' | 'sourceColumn' | 'target' | 'targetColumn' | 'kind'>;
 
 export interface FoundEdge extends EdgeEnds {
   evidence: SnapshotEvidence[];
@@ -174,7 +174,7 @@ export class Findings {
   }
 }
 
-export type Coverage = boolean | readonly FoundObject[];
+type Coverage = boolean | readonly FoundObject[];
 
 /** The same in every fetch. */
 export function queryIdOf(identity: string): string {

@@ -10,7 +10,7 @@ export interface Statement {
   readonly rows?: number;
 }
 
-export interface TableReference {
+interface TableReference {
   readonly schema?: string;
   readonly name: string;
   readonly isWritten: boolean;

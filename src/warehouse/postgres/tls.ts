@@ -5,7 +5,7 @@ import { WarehouseError } from '../errors';
 import { readNamedFile, readUserFile } from '../user-files';
 import type { PostgresSettings } from './profiles';
 
-export type Tls = ConnectionOptions | false;
+type Tls = ConnectionOptions | false;
 
 /** The ways to connect that `sslmode` allows, in the order that libpq tries them. */
 export function tlsChoices(settings: PostgresSettings, user: UserEnvironment): Tls[] {

@@ -10,7 +10,7 @@ export interface ColumnUse extends Accessed {
   readonly column?: string;
 }
 
-export interface ColumnWrite {
+interface ColumnWrite {
   readonly target: ColumnUse;
   readonly direct: readonly ColumnUse[];
   readonly base: readonly ColumnUse[];

@@ -1,7 +1,7 @@
 import { Engine, type Row } from './engine';
 import { fromSnowflake, SNOWFLAKE_FUNCTIONS } from './translate';
 
-export interface CatalogObject {
+interface CatalogObject {
   readonly name: readonly [string, string, string];
   readonly columns: readonly string[];
   /** A view's text. Empty for a secure view of another role. */
