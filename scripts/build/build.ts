@@ -1,6 +1,5 @@
-import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { ROOT } from '../script';
 import { bundle, type Bundle, type BuildSettings, type OutputFile } from './bundle';
 import { bundleLazyPackage } from './lazy-packages';
 import { thirdPartyNotices } from './notices';
@@ -8,8 +7,7 @@ import { TARGETS } from './targets';
 
 /** Builds everything into `folder`. A target that fails does not hold back the others. */
 export async function build(folder: string, settings: BuildSettings = {}): Promise<void> {
-  const entries = TARGETS.filter((target) => existsSync(join(ROOT, target.entry)));
-  const results = await Promise.allSettled(entries.map((target) => bundle(target, settings)));
+  const results = await Promise.allSettled(TARGETS.map((target) => bundle(target, settings)));
   const ours = results.flatMap((result): Bundle[] => (result.status === 'fulfilled' ? [result.value] : []));
   const lazyPackages = new Set(ours.flatMap((built) => built.lazyPackages));
   const bundles = [...(await Promise.all([...lazyPackages].map(bundleLazyPackage))), ...ours];

@@ -14,7 +14,7 @@ export async function runPanelAction({ context }: PanelServices, action: Action)
     case 'copyQuery':
       return commands.executeCommand(COMMANDS.copyQueryUpToCte, { uri: action.uri, position: action.position });
     case 'fetch':
-      return commands.executeCommand('headwater.fetchFromWarehouse', { asset: action.asset });
+      return commands.executeCommand('headwater.fetchFromWarehouse', action);
     case 'openUrl':
       // Addresses come from project files, and other schemes can run commands.
       if (/^https?:\/\//i.test(action.url)) await env.openExternal(Uri.parse(action.url));
