@@ -36,8 +36,8 @@ export type Globals = (name: string) => Value | undefined;
 
 export interface RenderOptions {
   readonly globals: Globals;
-  /** Explains a call of a name that nothing defines. By default it is an error, as in dbt. */
-  readonly onMissing?: (name: string) => Value | undefined;
+  /** Explains a name that nothing defines, when it is called or a member of it is read. By default it is an error, as in dbt. */
+  readonly onMissing?: (name: string, use: 'call' | 'member') => Value | undefined;
   /** The most statements, loop turns and calls to run. */
   readonly maxSteps?: number;
 }

@@ -61,14 +61,14 @@ export class Run implements Call {
   }
 
   /** Lets the host explain a missing name that is about to be used. */
-  explain(value: Value): Value {
+  explain(value: Value, use: 'call' | 'member' = 'member'): Value {
     return value instanceof Undefined && value.name !== undefined
-      ? (this.options.onMissing?.(value.name) ?? value)
+      ? (this.options.onMissing?.(value.name, use) ?? value)
       : value;
   }
 
   invoke(target: Value, args: readonly Value[], keywords: Keywords = NO_KEYWORDS): Value {
-    const callee = this.explain(target);
+    const callee = this.explain(target, 'call');
     if (callee instanceof Unknown) return callee;
     if (callee instanceof Undefined) throw new TemplateError(callee.description);
     if (!(callee instanceof HostObject) || !callee.call)
