@@ -4,7 +4,7 @@ import type { NodeContext } from '../context/node-context';
 import { partText, Relation } from '../context/relation';
 import { defaultName } from '../nodes/naming';
 
-export interface RuntimeMacro {
+interface RuntimeMacro {
   readonly parameters: readonly string[];
   readonly run: (context: NodeContext, args: readonly (Value | undefined)[], call: Call, keywords: Keywords) => Value;
 }

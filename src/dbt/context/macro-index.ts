@@ -38,7 +38,7 @@ export function macroAt(host: DbtHost, root: string, home: MacroHome): HostObjec
   return values.get(home.name);
 }
 
-export const macroHomes = dataQuery(
+const macroHomes = dataQuery(
   'macroHomes',
   (host, root, name): readonly MacroHome[] => macroTable(host, root).get(name) ?? [],
 );

@@ -19,7 +19,7 @@ export const CTE_PREFIX = '__dbt__cte__';
 export const ALL_PARTS: Policy = { database: true, schema: true, identifier: true };
 const PART_NAMES: readonly PartName[] = ['database', 'schema', 'identifier'];
 
-export interface RelationState {
+interface RelationState {
   readonly parts: Parts;
   readonly quoting: Policy;
   readonly included: Policy;

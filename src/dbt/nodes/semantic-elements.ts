@@ -8,7 +8,7 @@ import { nodeRecord, nodesOfKind } from './table';
 export type ElementKind = 'entity' | 'dimension' | 'measure';
 
 /** An entity, dimension or measure. Its paths start at the semantic model's entry. */
-export interface SemanticElement {
+interface SemanticElement {
   readonly kind: ElementKind;
   readonly name: string;
   /** Its column in the semantic model's query: its name, unless an earlier element has that too. */

@@ -5,7 +5,7 @@ import { joinPath } from '../paths';
 import type { Json, JsonObject, KnownColumn } from '../types';
 import { projectFile } from './packages';
 
-export interface CatalogEntry {
+interface CatalogEntry {
   readonly table: string | undefined;
   readonly columns: readonly KnownColumn[];
 }

@@ -3,7 +3,7 @@ import { dataQuery, objectQuery, type DbtHost } from '../host';
 import { extensionOf, joinPath, pathBelow } from '../paths';
 import { packagesOf, type FolderRole, type Package } from './packages';
 
-export type FileRole = FolderRole | 'properties';
+type FileRole = FolderRole | 'properties';
 
 export interface ProjectFile {
   readonly path: string;

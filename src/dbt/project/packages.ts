@@ -13,7 +13,7 @@ export interface Package {
   readonly paths: readonly { readonly role: FolderRole; readonly folder: string }[];
 }
 
-export interface Dependency {
+interface Dependency {
   /** The likely name of its project. */
   readonly name: string;
   /** Packages from the hub are listed by their project's name; a repository may be called anything. */
