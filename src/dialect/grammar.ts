@@ -1,7 +1,7 @@
 import type { DialectName } from './dialect';
 
 /** Where a function takes a bare date part, as `day` in `DATEDIFF(day, a, b)`. */
-export interface DatePartSlot {
+interface DatePartSlot {
   readonly position: number;
   /** With fewer arguments the same position holds a value, as in Spark's `datediff(end, start)`. */
   readonly minimumArguments: number;

@@ -54,7 +54,7 @@ function skipType(p: Parser): void {
   while (p.at('[') && (p.peek().value === ']' || (p.peek().kind === 'number' && !p.grammar.colonPaths))) p.skip();
 }
 
-export function skipTimeZone(p: Parser): boolean {
+function skipTimeZone(p: Parser): boolean {
   if (!p.at('with') && !p.at('without')) return false;
   return p.eatAll(p.token.value, 'time', 'zone') || p.eatAll('with', 'local', 'time', 'zone');
 }

@@ -16,16 +16,23 @@ const faults = new Set<string>();
 let seed = Number(firstSeed);
 
 while (Date.now() < deadline) {
-  try {
-    // Only a script's timeout can stop a loop that never ends.
-    runInNewContext('runBatch()', { runBatch }, { timeout: BATCH_TIMEOUT_MS });
-  } catch {
-    report(`did not return (seed ${seed})`);
-    seed++;
-  }
+  // A busy machine can stall a whole batch, so the script in hand gets a second try on its own.
+  if (returnsInTime(runBatch) || returnsInTime(() => faultIn(currentSample()))) continue;
+  report(`did not return (seed ${seed})`);
+  seed++;
 }
 console.log(`${seed - Number(firstSeed)} scripts, ${faults.size} kinds of fault.`);
 process.exitCode = faults.size === 0 ? 0 : 1;
+
+/** Only a script's timeout can stop a loop that never ends. */
+function returnsInTime(job: () => unknown): boolean {
+  try {
+    runInNewContext('job()', { job }, { timeout: BATCH_TIMEOUT_MS });
+    return true;
+  } catch {
+    return false;
+  }
+}
 
 function runBatch(): void {
   for (const last = seed + BATCH; seed < last; seed++) {

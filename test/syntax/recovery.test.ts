@@ -17,6 +17,7 @@ describe.each<DialectName>(['snowflake', 'databricks', 'postgres', 'tsql'])('%s 
     ['select case when a then b from t', 'WHEN, ELSE or END'],
     ['select cast(a as) from t', 'a type'],
     ['select a from t union', 'a query'],
+    ['select * from t pivot (sum(a) for > in (1))', 'an expression'],
     ['with c as (select 1)', 'a query'],
     ['selct a from t', 'a statement'],
     ['update t a = 1', 'SET'],

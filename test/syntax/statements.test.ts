@@ -88,6 +88,12 @@ describe.each<[string, [DialectName, string, object][]]>([
         { temporary: true, from: [{ how: 'like' }, { how: 'like' }] },
       ],
       ['mysql', 'create table t (`key` int, key k (a))', { columns: [{ name: column('key') }] }],
+      ['snowflake', 'create table t cluster by (a) (a int, b int)', { columns: [{}, {}] }],
+      [
+        'snowflake',
+        'create table t using template (select 1)',
+        expect.not.objectContaining({ query: expect.anything() }),
+      ],
       ['spark', 'cache table t as select 1', { kind: 'create', temporary: true }],
       ['spark', 'alter view v as select 1', { kind: 'create', replace: true }],
       [

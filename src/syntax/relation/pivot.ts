@@ -20,7 +20,10 @@ export function parsePivot(p: Parser, input: Relation, start: number): Pivot {
   const aggregates = commaList(p, parseSelectItem);
   p.expect('for');
   const keys = [parsePivotKeys(p)];
-  while (p.peek().value === 'in') keys.push(parsePivotKeys(p));
+  for (let before = -1; p.index > before && p.peek().value === 'in';) {
+    before = p.index;
+    keys.push(parsePivotKeys(p));
+  }
   if (p.eatAll('default', 'on', 'null')) skipGroup(p);
   const groupBy = p.at('group') ? parseGroupBy(p).items : undefined;
   if (open.value === '(') closeBracket(p, open);

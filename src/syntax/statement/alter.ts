@@ -15,7 +15,8 @@ import {
   skipConstraint,
   type TableElements,
 } from './columns';
-import { parseDefinition, parseObjectKind, parseQualifiers } from './create';
+import { parseDefinition } from './definition';
+import { parseObjectKind, parseQualifiers } from './object-kind';
 import { parseOtherObject, skipOther } from './other';
 import { atRoutine, parseRoutine } from './routine';
 

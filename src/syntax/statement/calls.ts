@@ -4,8 +4,9 @@ import { parseExpression } from '../expression/expression';
 import { commaList, optionalItems, skipGroup, skipToStatementEnd } from '../lists';
 import { parseQualifiedName, splitName } from '../names';
 import type { Parser } from '../parser';
+import { parseQuery } from '../query/query';
 import { OPAQUE, PRECEDENCE_MASK, TERMINATOR, type Token } from '../tokens/token';
-import type { Expression, Statement } from '../tree';
+import type { Expression, Query, Statement } from '../tree';
 import { blockOf } from './block';
 import { parseStatementsIn } from './embedded';
 import { skipOther } from './other';
@@ -32,6 +33,13 @@ export function parseExecute(p: Parser): Statement {
   if (p.at('(') || p.atKind('string') || (!isBatch && p.inBody && p.grammar.declareSections && !p.at('task')))
     return parseText(p, start, false);
   return isBatch && !p.at('as') ? parseBatchCall(p, start) : skipOther(p, start);
+}
+
+/** The rows of an INSERT or a new table, which a procedure or prepared statement may supply. */
+export function parseQueryOrExecute(p: Parser): Query {
+  if (!p.at('exec') && !p.at('execute')) return parseQuery(p);
+  const statement = parseExecute(p);
+  return { kind: 'write', statement, span: statement.span };
 }
 
 function parseText(p: Parser, start: number, isFile: boolean): Statement {

@@ -36,7 +36,7 @@ export function parseTableElements(p: Parser, elements: TableElements): void {
   });
 }
 
-export function parseTableElement(p: Parser, elements: TableElements): void {
+function parseTableElement(p: Parser, elements: TableElements): void {
   if (p.at('like') && isName(p.peek())) {
     p.next();
     elements.likes.push(parseQualifiedName(p));

@@ -12,7 +12,7 @@ import { parseFrom } from '../relation/joins';
 import { parseLocation } from '../relation/location';
 import { pathTable } from '../relation/relation';
 import type { Alias, Block, Expression, Identifier, Insert, InsertTarget, Query, Relation } from '../tree';
-import { parseExecute } from './calls';
+import { parseQueryOrExecute } from './calls';
 import { parseAssignments, parseReturning, parseTargetName, parseVerb, parseWhere } from './data-change';
 
 /** INSERT, or MySQL's REPLACE. `from` is given in Hive's `FROM s INSERT …`. */
@@ -30,15 +30,16 @@ export function parseInsert(p: Parser, from?: Relation): Insert {
     return { kind: 'insert', targets, source: parseQuery(p), overwrite, byName: false, first, span: p.span(start) };
   }
   if (p.eat('into') && p.at('once') && isName(p.peek())) p.next();
-  let byName = false;
-  const onByName = (): void => void (byName = true);
-  let target = atDirectory(p) ? parseDirectory(p) : parseTarget(p, onByName);
+  let target = atDirectory(p) ? parseDirectory(p) : parseTarget(p);
+  const byName = p.eatAll('by', 'name');
   if (p.eatAll('replace', 'where') || p.eatAll('replace', 'on')) parseExpression(p);
   else if (p.eatAll('replace', 'using')) skipGroup(p);
+
   const output = parseReturning(p);
   let source: Query | undefined;
   if (p.at('set')) [target, source] = parseSetForm(p, target);
-  else source = from && p.at('select') ? parseSharedSelect(p, from) : parseSource(p);
+  else if (from && p.at('select')) source = parseSharedSelect(p, from);
+  else if (!p.eatAll('default', 'values')) source = parseQueryOrExecute(p);
   const upsert = parseUpsert(p);
   const returning = parseReturning(p) ?? output;
   return {
@@ -52,14 +53,6 @@ export function parseInsert(p: Parser, from?: Relation): Insert {
     returning,
     span: p.span(start),
   };
-}
-
-function parseSource(p: Parser): Query | undefined {
-  if (p.eatAll('default', 'values')) return undefined;
-  if (!p.at('exec') && !p.at('execute')) return parseQuery(p);
-  const { start } = p.token;
-  const statement = parseExecute(p);
-  return { kind: 'write', statement, span: p.span(start) };
 }
 
 function atDirectory(p: Parser): boolean {
@@ -84,7 +77,7 @@ function parseDirectory(p: Parser): InsertTarget {
   return { into: { kind: 'location', location }, span: p.span(start) };
 }
 
-function parseTarget(p: Parser, onByName?: () => void): InsertTarget {
+function parseTarget(p: Parser): InsertTarget {
   const { start } = p.token;
   if (p.peek().value !== '(' && !startsQuery(p, 1)) p.eat('table');
   const nameStart = p.token.start;
@@ -97,7 +90,6 @@ function parseTarget(p: Parser, onByName?: () => void): InsertTarget {
   for (;;) {
     if (p.at('(') && !startsQuery(p) && !columns && !atHiddenSource(p)) columns = optionalItems(p, parseColumnName);
     else if (p.atPair('partition', '(') && p.eat('partition')) partition = bracketList(p, parsePartitionValue);
-    else if (p.eatAll('by', 'name')) onByName?.();
     else if ((p.at('with') || p.at('options')) && p.peek().value === '(')
       p.skipThrough(Math.max(p.index, p.peek().close));
     else if (p.at('overriding')) p.skipThrough(p.index + 2);

@@ -5,7 +5,7 @@ import type { Parser } from '../parser';
 import { TERMINATOR } from '../tokens/token';
 import { wordSet } from '../tokens/vocabulary';
 import type { Statement } from '../tree';
-import { parseObjectKind, parseQualifiers } from './create';
+import { parseObjectKind, parseQualifiers } from './object-kind';
 import { parseOtherObject, skipOther } from './other';
 
 const DROP_OPTIONS = wordSet('restrict purge constraints force with drop');

@@ -12,7 +12,7 @@ import { wordSet } from '../tokens/vocabulary';
 import type { Identifier, Routine, Statement } from '../tree';
 import { blockOf, inBody, parseValue } from './block';
 import { parseCallStatement } from './calls';
-import { parseDefinition } from './create';
+import { parseTableVariable } from './definition';
 import { parseFunctionBodyIn, parseStatementsIn, selecting } from './embedded';
 import { parseStatements } from './sequence';
 import { parseStatement } from './statement';
@@ -86,7 +86,7 @@ function finishRoutine(p: Parser, routine: Draft<Routine>, endsAtCall = false): 
     if (p.eat('language')) routine.language = p.atTerminator() ? undefined : p.next().text.toLowerCase();
     else if (p.at('as') && p.peek().kind === 'string' && p.grammar.quotedBodies && p.eat('as')) text = p.next();
     else if (p.at('returns') && p.peek().kind === 'parameter' && p.eat('returns')) {
-      declared = [parseDefinition(p, { object: 'table', temporary: true, replace: true }, p.token.start)];
+      declared = [parseTableVariable(p, p.token.start)];
     } else if (p.atKind('parameter') && p.grammar.goCommand && routine.object === 'procedure') {
       parameters.push(withoutSigil(p, parseIdentifier(p)));
       p.eat('as');

@@ -9,7 +9,7 @@ import { TERMINATOR } from '../tokens/token';
 import { wordSet } from '../tokens/vocabulary';
 import type { Expression, Identifier, Statement } from '../tree';
 import { atBlockStart, blockOf, inBody, parseValue } from './block';
-import { parseDefinition } from './create';
+import { parseTableVariable } from './definition';
 import { skipOther } from './other';
 import { parseStatement } from './statement';
 
@@ -84,7 +84,7 @@ function parseDeclaration(p: Parser, start: number): Statement[] {
     p.atKind('parameter') &&
     (p.peek().value === 'table' || (p.peek().value === 'as' && p.peek(2).value === 'table'))
   ) {
-    return [parseDefinition(p, { object: 'table', temporary: true, replace: true }, start)];
+    return [parseTableVariable(p, start)];
   }
   const names = [parseVariable(p)];
   while (p.at(',') && isName(p.peek()) && p.eat(',')) names.push(parseVariable(p));

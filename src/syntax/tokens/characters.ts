@@ -1,7 +1,7 @@
 import { HOLE_CLOSE, HOLE_OPEN } from '../../text/fragment';
 
-export const LINE_FEED = 10;
-export const CARRIAGE_RETURN = 13;
+const LINE_FEED = 10;
+const CARRIAGE_RETURN = 13;
 export const DOUBLE_QUOTE = 34;
 export const HASH = 35;
 export const DOLLAR = 36;
