@@ -40,7 +40,7 @@ production:
   });
 
   test('what is right in a faulty file still applies', () => {
-    const { workspace } = fixture('--- headwater.yml\ndialect: mysql\nexclude: 3');
+    const { workspace } = fixture('--- headwater.yml\ndialect: MySQL\nexclude: 3');
     expect(workspace.config()).toEqual({ dialect: 'mysql' });
   });
 

@@ -67,9 +67,7 @@ function read(check: Check, written: unknown, given: Rule, name: string): unknow
   if (check.budget < 0) return undefined;
   const rule = given.$ref ? (ROOT.definitions?.[given.$ref.replace('#/definitions/', '')] ?? {}) : given;
   const type = isMap(node) ? 'object' : isSeq(node) ? 'array' : isScalar(node) ? typeof node.value : 'unknown';
-  if (rule.enum && !(isScalar(node) && rule.enum.includes(node.value))) {
-    return report(check, node, `\`${name}\` must be ${rule.enum.length > 1 ? 'one of ' : ''}${rule.enum.join(', ')}.`);
-  }
+  if (rule.enum) return readChoice(check, node, rule.enum, name);
   if (rule.type === 'string' && type === 'number' && isScalar(node)) return node.source;
   if (rule.type && rule.type !== type) return report(check, node, `\`${name}\` must be ${EXPECTED[rule.type]}.`);
   if (isScalar(node)) return node.value;
@@ -80,6 +78,14 @@ function read(check: Check, written: unknown, given: Rule, name: string): unknow
   if (!value) return undefined;
   check.spans.set(value, spanOf(node));
   return value;
+}
+
+function readChoice(check: Check, node: unknown, choices: readonly unknown[], name: string): unknown {
+  const written = isScalar(node) ? String(node.value).trim().toLowerCase() : undefined;
+  const choice = choices.find((each) => String(each).toLowerCase() === written);
+  return (
+    choice ?? report(check, node, `\`${name}\` must be ${choices.length > 1 ? 'one of ' : ''}${choices.join(', ')}.`)
+  );
 }
 
 function readMap(check: Check, node: YAMLMap, rule: Rule, name: string): object | undefined {

@@ -3,7 +3,7 @@ import type { Evidence } from '../../model/evidence';
 import type { ContainerFacts, Contribution, Flow, Hop } from '../../model/flow';
 import type { Snapshot, SnapshotEdge, SnapshotEvidence, SnapshotObject } from '../../model/snapshot';
 import { resolveStored, type Resolution } from '../names/resolve';
-import type { Query, State } from '../state';
+import type { Query } from '../state';
 import { storedName } from './relations';
 import { snapshotFile } from './snapshots';
 import { opaqueId } from './virtual-files';
