@@ -2,6 +2,7 @@ import type { Asset, AssetColumn, Graph } from '../graph';
 import type { Column, Scope } from '../lineage/types';
 import { columnKey, isCheckKind, type AssetId } from '../model/asset';
 import type { Direction } from '../protocol';
+import { groupBy } from './collections';
 import type { Context } from './context';
 import { assetOfOutput, documentAt, fileName, outputsFor, type Unit } from './document';
 import { count, kindWords } from './words';
@@ -19,9 +20,14 @@ export function assetName(graph: Graph, id: AssetId): string {
   return graph.asset(id)?.name ?? id;
 }
 
+const columnsByKey = new WeakMap<Asset, ReadonlyMap<string | null, readonly AssetColumn[]>>();
+
 export function columnOf(asset: Asset | undefined, name: string): AssetColumn | undefined {
-  const key = columnKey(name);
-  return asset?.columns.find((column) => column.name !== null && columnKey(column.name) === key);
+  if (!asset) return undefined;
+  let index = columnsByKey.get(asset);
+  if (!index)
+    columnsByKey.set(asset, (index = groupBy(asset.columns, (column) => column.name && columnKey(column.name))));
+  return index.get(columnKey(name))?.[0];
 }
 
 /** Tests and YAML entries read an asset, but are not part of its pipeline. */
@@ -38,6 +44,17 @@ export function assetsOfFile(graph: Graph, path: string): AssetId[] {
   const all = graph.inFile(path);
   const piped = all.filter((id) => inPipeline(graph, id));
   return piped.length > 0 ? piped : all.filter((id) => graph.kindOf(id) === 'test');
+}
+
+/** The same or, for a file that defines nothing, such as an untitled buffer, the assets that it reads. */
+export function assetsAround(context: Context, path: string): AssetId[] {
+  const graph = context.graph();
+  const defined = assetsOfFile(graph, path);
+  if (defined.length > 0) return defined;
+  const read = (context.workspace.summary(path)?.flows ?? []).flatMap(({ upstream }) =>
+    upstream.map(({ asset }) => asset),
+  );
+  return [...new Set(read)].filter((id) => graph.has(id));
 }
 
 /** "4 models", or "4 assets" when their kinds differ. */

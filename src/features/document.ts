@@ -69,7 +69,7 @@ export function locatePlace(context: Context, place: Place | undefined): Locatio
 }
 
 export function fileName(path: string): string {
-  return path.slice(path.lastIndexOf('/') + 1);
+  return path.slice(path.lastIndexOf('/') + 1).replace(/^untitled:/, '');
 }
 
 /** The asset that an output fills. A temporary table and the columns of a test's query belong to none. */

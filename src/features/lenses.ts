@@ -14,6 +14,8 @@ export interface Lens {
 }
 
 const MAX_STATEMENTS = 200;
+/** Each count takes a walk of the graph. */
+const MAX_COUNTED = 50;
 
 interface Site {
   readonly position: Position;
@@ -30,7 +32,8 @@ export function lenses(context: Context, { uri }: FileParams): Lens[] {
     const range = { start: position, end: position };
     const lens = (title: string, id: string, argument: ShowLineageArgument | FileParams): Lens =>
       context.commands ? { range, title, command: { id, argument } } : { range, title };
-    const counts = asset === undefined || counted.has(asset) ? undefined : countsOf(context, asset);
+    const counts =
+      asset === undefined || counted.has(asset) || counted.size >= MAX_COUNTED ? undefined : countsOf(context, asset);
     if (asset !== undefined) counted.add(asset);
     const actions = hasQuery && context.commands;
     return [

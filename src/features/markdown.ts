@@ -3,10 +3,14 @@ import { replaceHoles } from '../text/fragment';
 
 // Whatever a user wrote goes through one of these, so that it can never become a link, an image, HTML or an icon.
 
+// Within a word an underscore is no emphasis, and editors that show Markdown as it is would show the backslash.
+const EDGE_UNDERSCORES = /((?<=[a-z\d])_+(?=[a-z\d]))|_+/gi;
+
 /** Prose on one line. */
 export function plain(text: string): string {
   return flatten(text)
-    .replace(/[\\`*_[\]<>#|~&!$]|^[-+=]|(?<=^\d+)[.)]/g, '\\$&')
+    .replace(/[\\`*[\]<>#|~&!$]|^[-+=]|(?<=^\d+)[.)]/g, '\\$&')
+    .replace(EDGE_UNDERSCORES, (run, inWord: string | undefined) => inWord ?? run.replaceAll('_', '\\_'))
     .replace(/:(?=\/\/)|(?<=\bwww)\.|@/gi, '\\$&');
 }
 

@@ -125,7 +125,8 @@ function callAt(context: Context, document: Document, offset: number): Found | u
   for (const call of macroMentions(context, document)) offer(call.span, { kind: 'macro', call });
   for (const { rendering } of document.analysis.nodes) {
     for (const reference of rendering.references) {
-      const { node, span } = reference;
+      const { span, disabledNode } = reference;
+      const node = reference.node ?? disabledNode;
       if (spanLength(span) > 0)
         offer(span, node ? { kind: 'asset', asset: node.id } : { kind: 'broken-ref', reference });
     }

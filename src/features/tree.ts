@@ -1,27 +1,12 @@
-import { metricsOf, type Graph } from '../graph';
+import { metricsOf, type Graph, type Metrics } from '../graph';
 import type { AssetId } from '../model/asset';
+import { lookOf } from '../picture/vocabulary';
 import type { Direction, FileParams, TreeCursor, TreeItem } from '../protocol';
-import { addressKey, assetName, assetsOfFile, columnOf, inPipeline, neighbours } from './assets';
+import { addressKey, assetName, assetsAround, columnOf, inPipeline, neighbours } from './assets';
 import { uniqueBy } from './collections';
 import type { Context } from './context';
 import { locatePlace } from './document';
 import { kindWords } from './words';
-
-const ICONS: Readonly<Record<string, string>> = {
-  model: 'symbol-class',
-  source: 'database',
-  seed: 'list-flat',
-  snapshot: 'history',
-  view: 'eye',
-  test: 'beaker',
-  exposure: 'dashboard',
-  dashboard: 'dashboard',
-  metric: 'graph',
-  query: 'search',
-  api: 'plug',
-  screen: 'browser',
-  procedure: 'symbol-method',
-};
 
 /** The side bar: a file's assets, each with its upstream, downstream and columns, to any depth. */
 export function tree(context: Context, params: FileParams | TreeCursor): TreeItem[] {
@@ -36,23 +21,33 @@ export function tree(context: Context, params: FileParams | TreeCursor): TreeIte
 }
 
 function topItems(context: Context, { uri }: FileParams): TreeItem[] {
-  const ids = assetsOfFile(context.graph(), context.pathOf(uri));
-  return ids.map((asset) => ({ ...assetItem(context, asset), children: { asset }, expanded: ids.length === 1 }));
+  const ids = assetsAround(context, context.pathOf(uri));
+  return ids.map((asset) => ({
+    ...assetItem(context, asset, ids.length),
+    children: { asset },
+    expanded: ids.length === 1,
+  }));
 }
 
-function assetItem(context: Context, id: AssetId): TreeItem {
+/** Each asset's metrics take a walk of the graph, so a long list goes without. */
+const MAX_MEASURED = 50;
+
+function assetItem(context: Context, id: AssetId, siblings: number): TreeItem {
   const graph = context.graph();
   const asset = graph.asset(id);
   const kind = asset?.kind ?? 'table';
-  const { upstream, downstream, depth, impactScore } = metricsOf(graph, id);
-  const metrics = `${upstream} upstream, ${downstream} downstream, depth ${depth}, impact score ${impactScore}`;
+  const metrics = siblings <= MAX_MEASURED && metricsText(metricsOf(graph, id));
   return {
     label: asset?.name ?? id,
     description: [asset?.status, kindWords(kind)].filter(Boolean).join(' '),
     tooltip: [asset?.description, metrics].filter(Boolean).join('\n'),
-    icon: (Object.hasOwn(ICONS, kind) ? ICONS[kind] : undefined) ?? 'table',
+    icon: lookOf(kind).icon,
     location: locatePlace(context, asset?.place),
   };
+}
+
+function metricsText({ upstream, downstream, depth, impactScore }: Metrics): string {
+  return `${upstream} upstream, ${downstream} downstream, depth ${depth}, impact score ${impactScore}`;
 }
 
 function branch(direction: Direction, total: number, cursor: TreeCursor): TreeItem {
@@ -99,8 +94,8 @@ function columnItems(context: Context, id: AssetId): TreeItem[] {
 function assetHops(context: Context, { asset, trail = [] }: TreeCursor, direction: Direction): TreeItem[] {
   const graph = context.graph();
   return neighbours(graph, asset, direction)
-    .map((id): TreeItem => {
-      const item = assetItem(context, id);
+    .map((id, _, all): TreeItem => {
+      const item = assetItem(context, id, all.length);
       if (trail.includes(id)) return { ...item, description: 'cycle', icon: 'sync' };
       const goesOn = neighbours(graph, id, direction).length > 0;
       return { ...item, children: goesOn ? { asset: id, direction, trail: [...trail, asset] } : undefined };

@@ -134,6 +134,11 @@ select sum(value) as to$0tal from renamed r left join regions g on g.id = r.id`,
     expect(lines.length).toBeLessThanOrEqual(18);
   });
 
+  test('counts each step of a script once', () => {
+    const script = Array.from({ length: 9 }, (_, n) => `create table t${n + 1} as select x + 1 as x from t${n};`);
+    expect(hoverText(`${script.join('\n')}\nselect $0x from t9`)).toContain('- and 6 more');
+  });
+
   test('ends on a cycle', () => {
     expect(
       hoverText('with recursive n as (select a as i from t union all select i + 1 from n) select $0i from n'),

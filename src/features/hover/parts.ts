@@ -1,13 +1,12 @@
 import type { AssetId, AssetTag } from '../../model/asset';
 import { COMMANDS, type ShowLineageArgument } from '../../protocol';
-import { assetName } from '../assets';
+import { assetName, countAssets } from '../assets';
 import type { Context } from '../context';
 import { locatePlace } from '../document';
 import { bullets, code, commandLink, dotted, link, plain } from '../markdown';
 import type { RowChoices } from '../provenance/rows';
 import type { Written } from '../provenance/steps';
 import type { Subject } from '../subject';
-import { countAssets } from '../assets';
 import { clip, shownCount } from '../words';
 
 export const MAX_INLINE_SQL = 72;
@@ -44,13 +43,18 @@ export function tagList(tags: readonly AssetTag[] | undefined): string | undefin
     : undefined;
 }
 
-export function rowsSection(context: Context, subject: Subject, { choices, unopened }: RowChoices): string | undefined {
-  const shown = unopened.length > 0 ? MAX_ROW_CHOICES : shownCount(choices.length, MAX_ROW_CHOICES);
+export function rowsSection(
+  context: Context,
+  subject: Subject,
+  { choices, undescribed, unopened }: RowChoices,
+): string | undefined {
+  const total = choices.length + undescribed;
+  const shown = unopened.length > 0 ? MAX_ROW_CHOICES : shownCount(total, MAX_ROW_CHOICES);
   const items = choices.slice(0, shown).map((choice) => {
     const owner = choice.owner && choice.path === subject.document.path ? `${plain(choice.owner)}, ` : '';
     return `${code(clip(choice.text, MAX_INLINE_SQL))} · ${owner}${whereLink(subject, choice)}`;
   });
-  const more = choices.length > shown ? `and ${choices.length - shown} more` : undefined;
+  const more = total > shown ? `and ${total - shown} more` : undefined;
   const above = unopened.length > 0 ? `and those of ${countAssets(context.graph(), unopened)} upstream` : undefined;
   return section('Rows chosen by', items, [more, above].filter(Boolean).join(', '));
 }

@@ -40,7 +40,7 @@ function occurrencesOf(context: Context, document: Document, meaning: Meaning): 
     case 'asset': {
       const { asset, column } = meaning;
       if (column === undefined) return assetOccurrences(document, asset);
-      return document.units.flatMap((unit) => columnOccurrences(unit, addressFamily(unit, { asset, column })));
+      return document.units.flatMap((unit) => columnOccurrences(unit, addressFamily(unit, [{ asset, column }])));
     }
     case 'macro':
       return macroOccurrences(context, document, meaning.call);

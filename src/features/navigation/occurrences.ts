@@ -1,10 +1,10 @@
 import type { MacroCall } from '../../dbt';
 import type { Column, Input, Scope } from '../../lineage/types';
-import { columnKey, type AssetId } from '../../model/asset';
+import type { AssetId } from '../../model/asset';
 import type { Location } from '../../protocol';
 import { spanLength, type Span } from '../../text/span';
-import { addressOf, type ColumnAddress } from '../assets';
-import { reach } from '../collections';
+import { addressKey, addressOf, type ColumnAddress } from '../assets';
+import { groupBy, reach } from '../collections';
 import type { Context } from '../context';
 import { locate, type Document, type Unit } from '../document';
 import { allColumns, allScopes, namesakes, readersOf } from '../sql/columns';
@@ -24,32 +24,34 @@ function occurrence(unit: Unit, span: Span, declares: boolean): Occurrence {
 export function columnFamily(unit: Unit, columns: readonly Column[]): Set<Column> {
   const roots = [...reach(columns, namesakes)];
   // Each statement sees a table through a scope of its own.
-  const twins = roots.flatMap(({ scope: { table, kind }, key }) =>
-    table && (kind === 'table' || kind === 'target')
-      ? tableColumns(unit, (other) => other.scope.table === table && other.key === key)
-      : [],
-  );
+  const byTable = groupBy(roots, ({ scope }) => scope.table);
+  const keys = new Map([...byTable].map(([table, own]) => [table, new Set(own.map(({ key }) => key))]));
+  const twins = allScopes(unit.lineage).flatMap((scope) => {
+    const wanted = scope.table && keys.get(scope.table);
+    return wanted ? allColumns(scope).filter(({ key }) => wanted.has(key)) : [];
+  });
   return descendants(unit, [...roots, ...twins]);
 }
 
-/** The same, from an asset's column that the unit reads or writes. */
-export function addressFamily(unit: Unit, { asset, column }: ColumnAddress): Set<Column> {
-  const key = columnKey(column);
+/** The same, from assets' columns that the unit reads or writes. */
+export function addressFamily(unit: Unit, addresses: readonly ColumnAddress[]): Set<Column> {
+  const keys = new Set(addresses.map(addressKey));
   const own = allScopes(unit.lineage)
-    .filter((scope) => scope.table?.asset === asset || scope.statement.outputs.some((output) => output.scope === scope))
     .flatMap(allColumns)
-    .filter((one) => one.name !== null && columnKey(one.name) === key && addressOf(unit, one)?.asset === asset);
+    .filter((column) => {
+      const address = addressOf(unit, column);
+      return address !== undefined && keys.has(addressKey(address));
+    });
   return descendants(unit, own);
 }
 
-function tableColumns(unit: Unit, matches: (column: Column) => boolean): Column[] {
-  return allScopes(unit.lineage).flatMap((scope) => (scope.table ? allColumns(scope).filter(matches) : []));
-}
-
 function descendants(unit: Unit, columns: readonly Column[]): Set<Column> {
-  return reach(columns, (column) =>
-    readersOf(unit.lineage, column).filter((reader) => namesakes(reader).includes(column)),
-  );
+  const copied = new Map<Column, ReadonlySet<Column>>();
+  const copies = (reader: Column, column: Column): boolean => {
+    if (!copied.has(reader)) copied.set(reader, new Set(namesakes(reader)));
+    return copied.get(reader)?.has(column) === true;
+  };
+  return reach(columns, (column) => readersOf(unit.lineage, column).filter((reader) => copies(reader, column)));
 }
 
 export function columnOccurrences(unit: Unit, family: ReadonlySet<Column>): Occurrence[] {

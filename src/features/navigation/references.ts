@@ -73,10 +73,13 @@ function ofColumns(context: Context, starts: readonly ColumnAddress[]): Occurren
   }
   const used = [...groupBy(visits, ({ path }) => path)].flatMap(([path, own]) =>
     (readable(context, path)?.units ?? []).flatMap((unit) => {
-      const read = [...new Set(own.map(({ address }) => address))].filter(({ asset }) =>
-        unit.lineage.tables.some((table) => table.asset === asset),
+      return columnOccurrences(
+        unit,
+        addressFamily(
+          unit,
+          own.map(({ address }) => address),
+        ),
       );
-      return read.flatMap((address) => columnOccurrences(unit, addressFamily(unit, address)));
     }),
   );
   const documented = [...addresses.values()].flatMap(({ asset, column }) => yamlLocations(context, asset, column));
@@ -84,10 +87,19 @@ function ofColumns(context: Context, starts: readonly ColumnAddress[]): Occurren
 }
 
 function whereWritten(context: Context, address: ColumnAddress): Occurrence[] {
-  return writerFiles(context.graph(), address.asset)
+  const written = writerFiles(context.graph(), address.asset)
     .filter((path) => !isVirtual(path))
     .flatMap((path) => writtenColumns(context, path, address))
-    .flatMap(({ unit, column }) => (column.wildcard ? [] : columnOccurrences(unit, columnFamily(unit, [column]))));
+    .filter(({ column }) => !column.wildcard);
+  return [...groupBy(written, ({ unit }) => unit)].flatMap(([unit, own]) =>
+    columnOccurrences(
+      unit,
+      columnFamily(
+        unit,
+        own.map(({ column }) => column),
+      ),
+    ),
+  );
 }
 
 function ofAsset(context: Context, asset: AssetId): Occurrence[] {

@@ -2,7 +2,7 @@ import type { AssetColumn } from '../../graph';
 import type { Column, Scope } from '../../lineage/types';
 import type { AssetId } from '../../model/asset';
 import { spanContains } from '../../text/span';
-import { addressOf, assetName, columnOf, scopeName, type ColumnAddress } from '../assets';
+import { addressKey, addressOf, assetName, columnOf, scopeName, type ColumnAddress } from '../assets';
 import { reach, uniqueBy } from '../collections';
 import type { Context } from '../context';
 import type { Unit } from '../document';
@@ -50,7 +50,13 @@ export function storyOfColumn(context: Context, meaning: ColumnMeaning): ColumnS
   const addresses = [...copiesOf(unit, columns)].flatMap((column) => addressOf(unit, column) ?? []);
   const own = [...addresses, ...copied.flatMap((column) => addressOf(unit, column) ?? [])];
   const ends = copied.filter((column) => isComputed(column) || column.sources.length === 0);
-  const upstream = upstreamPart(context, origins, localSteps(context, unit, columns, STEPS_WANTED), own, ends.length);
+  const upstream = upstreamPart(
+    context,
+    withoutOwnSteps(origins, unit, columns),
+    localSteps(context, unit, columns, STEPS_WANTED),
+    own,
+    ends.length,
+  );
   return {
     ...upstream,
     name: first.name ?? '',
@@ -99,7 +105,7 @@ function upstreamPart(
   const graph = context.graph();
   let steps = local.steps;
   let stepCount = local.total;
-  for (const computed of origins.computed) {
+  for (const computed of uniqueBy(origins.computed, (step) => `${step.file}\0${addressKey(step)}`)) {
     if (steps.length >= STEPS_WANTED) {
       stepCount++;
       continue;
@@ -128,6 +134,15 @@ function upstreamPart(
     sources: uniqueBy(origins.sources, ({ table, column, path }) => `${table}\0${column.toLowerCase()}\0${path}`),
     through: [...new Set(origins.reached.map(({ asset }) => asset))].filter((asset) => !sourceAssets.has(asset)),
   };
+}
+
+/** The steps behind a table that the script itself filled earlier are among its local ones already. */
+function withoutOwnSteps(origins: Origins, unit: Unit, columns: readonly Column[]): Origins {
+  const filled = [...feeders(columns)].filter(({ scope, sources }) => scope.kind === 'table' && sources.length > 0);
+  const keys = new Set(filled.flatMap((column) => addressOf(unit, column) ?? []).map(addressKey));
+  const isLocal = (step: Origins['computed'][number]): boolean =>
+    step.file === unit.document.path && keys.has(addressKey(step));
+  return { ...origins, computed: origins.computed.filter((step) => !isLocal(step)) };
 }
 
 /** A nameless query's column belongs to the union or table that takes it under the same name, if any does. */

@@ -3,7 +3,7 @@ import type { AssetId } from '../../model/asset';
 import type { Clause } from '../../protocol';
 import type { Span } from '../../text/span';
 import { neighbours, scopeName, writerFiles } from '../assets';
-import { reach, uniqueBy } from '../collections';
+import { groupBy, reach, uniqueBy } from '../collections';
 import type { Context } from '../context';
 import { documentAt, locate, outputsFor, type Unit } from '../document';
 import { perFile } from '../remembered';
@@ -20,8 +20,10 @@ export interface RowChoice extends Written {
 }
 
 export interface RowChoices {
-  /** Nearest first. */
+  /** The nearest few. */
   readonly choices: readonly RowChoice[];
+  /** How many more there are in the same files. */
+  readonly undescribed: number;
   /** Upstream assets that choose rows too, and were not looked into. */
   readonly unopened: readonly AssetId[];
 }
@@ -36,16 +38,18 @@ export function rowChoicesOfScopes(context: Context, unit: Unit, scopes: readonl
 }
 
 export function rowChoicesOfAsset(context: Context, asset: AssetId, wanted: number): RowChoices {
-  return withUpstream(context, [], [asset], wanted);
+  return withUpstream(context, { choices: [], undescribed: 0 }, [asset], wanted);
 }
 
 const MAX_FILES_OPENED = 4;
-const rememberChoices = perFile<RowChoice[]>();
+const rememberChoices = perFile<LocalChoices[]>();
 
-function withUpstream(context: Context, local: RowChoice[], assets: readonly AssetId[], wanted: number): RowChoices {
+type LocalChoices = Omit<RowChoices, 'unopened'>;
+
+function withUpstream(context: Context, local: LocalChoices, assets: readonly AssetId[], wanted: number): RowChoices {
   const graph = context.graph();
   const unopened: AssetId[] = [];
-  let choices = local;
+  let { choices, undescribed } = local;
   let opened = 0;
   for (const asset of reach(assets, (id) => neighbours(graph, id, 'upstream'))) {
     if (!graph.writers(asset).some(({ rowSources }) => rowSources.some(({ role }) => role !== 'sort'))) continue;
@@ -55,11 +59,18 @@ function withUpstream(context: Context, local: RowChoice[], assets: readonly Ass
     }
     for (const path of writerFiles(graph, asset).slice(0, MAX_FILES_OPENED)) {
       opened++;
-      choices = choices.concat(rememberChoices(context, path, asset, () => choicesInFile(context, path, asset)));
+      for (const found of rememberChoices(context, path, asset, () => choicesInFile(context, path, asset))) {
+        choices = choices.concat(found.choices);
+        undescribed += found.undescribed;
+      }
     }
   }
   const distinct = uniqueBy(choices, ({ path, line, text }) => `${path}:${line}:${text}`);
-  return { choices: [...distinct.filter(dropsRows), ...distinct.filter((choice) => !dropsRows(choice))], unopened };
+  return {
+    choices: [...distinct.filter(dropsRows), ...distinct.filter((choice) => !dropsRows(choice))],
+    undescribed,
+    unopened,
+  };
 }
 
 /** Filters and joins explain a wrong number more often than a grouping or a limit does, so they come first. */
@@ -67,11 +78,13 @@ function dropsRows({ text }: RowChoice): boolean {
   return !/^(group|distinct|limit)/.test(text);
 }
 
-function choicesInFile(context: Context, path: string, asset: AssetId): RowChoice[] {
+function choicesInFile(context: Context, path: string, asset: AssetId): LocalChoices[] {
   const document = documentAt(context, path);
-  return (document ? outputsFor(document, asset) : []).flatMap(({ unit, output }) =>
-    localChoices(context, unit, feedingScopes([output.scope])),
-  );
+  return [...groupBy(document ? outputsFor(document, asset) : [], ({ unit }) => unit)].map(([unit, own]) => {
+    const found = localChoices(context, unit, feedingScopes(own.map(({ output }) => output.scope)));
+    // The incremental run repeats the clauses of the full one.
+    return unit.variant === 'incremental' ? { ...found, undescribed: 0 } : found;
+  });
 }
 
 /** A subquery in WHERE is shown as part of that clause, so its own clauses are left out. */
@@ -89,12 +102,37 @@ const KEYWORDS: Partial<Record<Clause['kind'], string>> = {
   distinct: 'distinct',
 };
 
-function localChoices(context: Context, unit: Unit, scopes: readonly Scope[]): RowChoice[] {
-  return scopes.flatMap((scope) => {
-    const found = [...clauseChoices(unit, scope), ...joinChoices(context, unit, scope), ...setChoices(scope)];
-    const owner = ownerName(scope);
-    return found.map(({ text, span }) => ({ ...writtenAt(unit, locate(unit, span)), text, owner }));
-  });
+/** A long query has hundreds, and putting each into words would cost more than the rest of a hover. */
+const MAX_DESCRIBED = 8;
+
+function localChoices(context: Context, unit: Unit, scopes: readonly Scope[]): LocalChoices {
+  const choices: RowChoice[] = [];
+  let undescribed = 0;
+  let dropping = 0;
+  for (const scope of scopes) {
+    const known = dropping >= MAX_DESCRIBED ? plainCount(scope) : undefined;
+    undescribed += known ?? 0;
+    if (known !== undefined) continue;
+    for (const { text, span } of [
+      ...clauseChoices(unit, scope),
+      ...joinChoices(context, unit, scope),
+      ...setChoices(scope),
+    ]) {
+      const choice = { ...writtenAt(unit, locate(unit, span)), text, owner: ownerName(scope) };
+      choices.push(choice);
+      if (dropsRows(choice)) dropping++;
+    }
+  }
+  return { choices, undescribed };
+}
+
+/** The number of a select's choices, when its tree alone tells. WHERE may hold nothing but the keys of comma joins. */
+function plainCount(scope: Scope): number | undefined {
+  const node = bodyOf(scope);
+  const joins = scope.inputs.filter(({ join }) => join);
+  if (node?.kind !== 'select' || node.hierarchy || joins.some(({ join }) => !join?.node.on)) return undefined;
+  const { where, groupBy, having, qualify, limit, distinct, distinctOn } = node;
+  return joins.length + [where, groupBy, having, qualify, limit, distinct || distinctOn].filter(Boolean).length;
 }
 
 function ownerName({ name, table, owner }: Scope): string | undefined {
@@ -107,7 +145,7 @@ interface Choice {
 }
 
 function clauseChoices(unit: Unit, scope: Scope): Choice[] {
-  return clausesOf(unit, scope).flatMap(({ kind, text, span }) => {
+  return clausesOf(unit, scope, { windows: false }).flatMap(({ kind, text, span }) => {
     const keyword = KEYWORDS[kind];
     return keyword ? [{ text: `${keyword} ${text}`.trim(), span }] : [];
   });

@@ -1,7 +1,7 @@
 import type { Column } from '../../lineage/types';
 import type { Location } from '../../protocol';
 import { addressKey, scopeName, writtenColumns, type ColumnAddress } from '../assets';
-import { reach } from '../collections';
+import { groupBy, reach } from '../collections';
 import type { Context } from '../context';
 import { fileName, locate, type Unit } from '../document';
 import { perFile } from '../remembered';
@@ -80,9 +80,15 @@ const rememberSteps = perFile<ReturnType<typeof localSteps>>();
 /** The steps by which one file makes an asset's column. */
 export function stepsInFile(context: Context, path: string, address: ColumnAddress): ReturnType<typeof localSteps> {
   return rememberSteps(context, path, addressKey(address), () => {
-    const found = writtenColumns(context, path, address)
-      .filter(({ unit }) => unit.variant !== 'incremental')
-      .map(({ unit, column }) => localSteps(context, unit, [column], STEPS_KEPT));
+    const written = writtenColumns(context, path, address).filter(({ unit }) => unit.variant !== 'incremental');
+    const found = [...groupBy(written, ({ unit }) => unit)].map(([unit, own]) =>
+      localSteps(
+        context,
+        unit,
+        own.map(({ column }) => column),
+        STEPS_KEPT,
+      ),
+    );
     return { steps: found.flatMap(({ steps }) => steps), total: found.reduce((sum, { total }) => sum + total, 0) };
   });
 }

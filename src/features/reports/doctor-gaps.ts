@@ -83,6 +83,8 @@ function unknownColumns({ workspace }: Context): DoctorSection {
       ({ id, open, defined }) =>
         (open !== undefined || !defined) && inPipeline(graph, id) && graph.upstream(id).length === 0,
     )
+    // A missing ref is listed as an error.
+    .filter(({ id }) => !id.startsWith('missing:'))
     .map((asset) => ({ asset, readers: neighbours(graph, asset.id, 'downstream') }))
     .filter(({ readers }) => readers.length > 0)
     .sort((a, b) => b.readers.length - a.readers.length || a.asset.name.localeCompare(b.asset.name))

@@ -16,7 +16,7 @@ export function doctorReport(context: Context): DoctorReport {
   const summaries = workspace
     .files()
     .flatMap((path) => workspace.summary(path) ?? [])
-    .filter(({ kind }) => kind !== 'virtual');
+    .filter(({ kind, flows }) => kind !== 'virtual' && (kind !== 'embedded' || flows.length > 0));
   const kinds = [...graph.ids()].flatMap((id) => graph.kindOf(id) ?? []);
   return {
     version: 1,

@@ -13,8 +13,8 @@ export interface ClauseSummary {
   readonly span: Span;
 }
 
-/** A scope's own clauses, in the order in which they apply. */
-export function clausesOf(unit: Unit, scope: Scope): ClauseSummary[] {
+/** A scope's own clauses, in the order in which they apply. Finding its windows means searching every item. */
+export function clausesOf(unit: Unit, scope: Scope, { windows = true } = {}): ClauseSummary[] {
   const node = bodyOf(scope);
   if (!node) return [];
   const clauses: ClauseSummary[] = [];
@@ -28,7 +28,7 @@ export function clausesOf(unit: Unit, scope: Scope): ClauseSummary[] {
     add('where', node.hierarchy?.connectBy.span);
     add('group', node.groupBy?.span, node.groupBy && groupText(unit, scope, node.groupBy));
     add('having', node.having?.span);
-    for (const { span } of windowsOf(unit, node)) add('window', span, unbracketed(oneLine(unit, span)));
+    for (const { span } of windows ? windowsOf(unit, node) : []) add('window', span, unbracketed(oneLine(unit, span)));
     add('qualify', node.qualify?.span);
     if (node.distinctOn) add('distinct', spanOver(node.distinctOn), `on (${listText(unit, node.distinctOn)})`);
     else if (node.distinct) add('distinct', { start: node.span.start, end: node.span.start }, '');

@@ -84,12 +84,19 @@ function facts(values: Readonly<Record<string, string | undefined>>): Fact[] {
   return Object.entries(values).flatMap(([label, value]) => (value ? [{ label, value }] : []));
 }
 
+/** The keys that a warehouse snapshot fills. Any other is the user's own. */
+const META_LABELS: ReadonlyMap<string, string> = new Map([
+  ['nativeKind', 'Type'],
+  ['policies', 'Policies'],
+]);
+
 function metaFacts(meta: Readonly<Record<string, unknown>> = {}): Record<string, string> {
+  const textOf = (value: unknown): string => {
+    if (Array.isArray(value)) return value.map(textOf).join(', ');
+    return typeof value === 'string' ? value : JSON.stringify(value);
+  };
   return Object.fromEntries(
-    Object.entries(meta).map(([key, value]) => [
-      `meta.${key}`,
-      typeof value === 'string' ? value : JSON.stringify(value),
-    ]),
+    Object.entries(meta).map(([key, value]) => [META_LABELS.get(key) ?? `meta.${key}`, textOf(value)]),
   );
 }
 

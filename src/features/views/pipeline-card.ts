@@ -39,11 +39,16 @@ export function assetCard(context: Context, id: AssetId, options: CardOptions): 
     location: locatePlace(context, place),
     query: queryOf(context, asset),
     more: { upstream: hidden('upstream'), downstream: hidden('downstream') },
+    fetchable: (context.commands && status === undefined && isInWarehouse(asset)) || undefined,
     folder: place?.file.slice(0, Math.max(0, place.file.lastIndexOf('/'))) || undefined,
     schema: [relation?.database, relation?.schema].filter(Boolean).join('.') || undefined,
     state: status === 'disabled' ? undefined : status,
   };
   return options.detailed ? { ...card, ...details(context, asset, options) } : card;
+}
+
+function isInWarehouse({ relation, origins, kind }: Asset): boolean {
+  return relation !== undefined || (origins.includes('warehouse') && kind !== 'query');
 }
 
 function details(context: Context, asset: Asset, options: CardOptions): Partial<Card> {

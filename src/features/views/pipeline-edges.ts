@@ -24,10 +24,12 @@ export function edgesInto(context: Context, to: AssetId, shown: ReadonlySet<Asse
       .flowsBetween(asset, to)
       .map((flow) => ({ asset, flow, line: flow.upstream.find((use) => use.asset === asset)?.line }));
   const isView = /view$/.test(target?.materialized ?? target?.kind ?? '');
-  return graph
-    .upstream(to)
-    .filter((from) => shown.has(from))
+  // The graph no longer walks the flows into what was dropped.
+  const candidates = target?.status === 'dropped' ? [...shown] : graph.upstream(to);
+  return candidates
+    .filter((from) => from !== to && shown.has(from))
     .map((from) => ({ from, own: usesOf(from) }))
+    .filter(({ own }) => own.length > 0)
     .map(({ from, own }) => ({
       id: `${from}>${to}`,
       from,

@@ -28,7 +28,7 @@ export function pipelineView(context: Context, request: ViewRequest): View {
   const wanted = request.impact ? [...new Set([...around, ...affectedAssets(context)])] : around;
   if (wanted.length === 0) return nothingToShow(context, request);
   const shown = new Set(wanted.slice(0, MAX_CARDS));
-  const detailed = shown.size <= MAX_DETAILED;
+  const detailed = request.detailed ?? shown.size <= MAX_DETAILED;
   const explained = new Set(traced.map(addressKey));
   const [anchor] = anchors;
   const file = request.uri && fileName(context.pathOf(request.uri));
@@ -80,11 +80,18 @@ function neighbourhood(
   for (const direction of DIRECTIONS) {
     for (const id of within(graph, anchors, direction, request.depth ?? DEFAULT_DEPTH, limit)) shown.add(id);
   }
+  for (const id of droppedReaders(graph, anchors.slice(0, NEIGHBOURHOOD)).slice(0, NEIGHBOURHOOD)) shown.add(id);
   for (const { asset } of traced) if (graph.asset(asset)) shown.add(asset);
   for (const { asset, direction } of request.expanded ?? []) {
     if (graph.asset(asset)) for (const id of [asset, ...neighbours(graph, asset, direction)]) shown.add(id);
   }
   return [...shown];
+}
+
+/** What a warehouse has since dropped is in no walk, but stays in the picture, marked so. */
+function droppedReaders(graph: Graph, anchors: readonly AssetId[]): AssetId[] {
+  const wasReader = (id: AssetId): boolean => anchors.some((anchor) => graph.flowsBetween(anchor, id).length > 0);
+  return [...graph.ids()].filter((id) => graph.asset(id)?.status === 'dropped' && wasReader(id));
 }
 
 /** Hop by hop. A further hop is taken whole or not at all, so that no arbitrary part of it seems to be all of it. */

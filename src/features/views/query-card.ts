@@ -11,7 +11,7 @@ import { bodyOf, clausesOf } from '../sql/clauses';
 import { allColumns, derivationOf } from '../sql/columns';
 import { gapsOf } from '../sql/gaps';
 import { dedented, macrosIn, oneLine } from '../sql/text';
-import { clip } from '../words';
+import { clip, sentence } from '../words';
 import { assetFacts, cardKindOf, columnFacts, queryOf, tagBadges } from './facts';
 import type { QueryIndex } from './query-index';
 
@@ -110,13 +110,13 @@ function isImport(scope: Scope): boolean {
 }
 
 function cardGaps(unit: Unit, scope: Scope): ViewGap[] | undefined {
-  const gaps = uniqueBy(gapsOf(unit, scope), ({ reason }) => reason);
+  const gaps = gapsOf(unit, scope);
   const faults = scope.statement.faults.filter(({ span }) => innermostScope(scope, span) === scope);
   const all = [
     ...gaps.map(({ reason, remedy, span }) => ({ reason, remedy, location: locate(unit, span) })),
     ...faults.map(({ message, span }) => ({ reason: message, location: locate(unit, span) })),
   ];
-  return all.length > 0 ? all : undefined;
+  return all.length > 0 ? uniqueBy(all, ({ reason }) => sentence(reason)) : undefined;
 }
 
 function innermostScope({ statement }: Scope, span: Scope['span']): Scope | undefined {

@@ -14,6 +14,7 @@ export class QueryIndex {
   private readonly assigned = new Map<Scope | Column, string>();
   private readonly named = new Map<Scope | Column, Span[]>();
   private readonly read = new Set<Column>();
+  private readonly nameStarts = new Set<number>();
 
   constructor(
     private readonly context: Context,
@@ -73,6 +74,7 @@ export class QueryIndex {
     const card = this.assign(scope);
     for (const column of allColumns(scope)) {
       this.assigned.set(column, this.ids.take(`${card}.${column.name?.toLowerCase() ?? '?'}`));
+      if (column.nameSpan && column.expression) this.nameStarts.add(column.nameSpan.start);
       for (const edge of column.sources) this.read.add(edge.column);
     }
   }
@@ -89,7 +91,7 @@ export class QueryIndex {
       else if (reference.kind === 'qualifier') note(reference.input.scope, reference.span);
       else if (reference.kind === 'column') {
         // A bare select item is the place of the column that it makes.
-        if (reference.scope.columns.some(({ nameSpan }) => nameSpan?.start === reference.span.start)) continue;
+        if (this.nameStarts.has(reference.span.start)) continue;
         for (const { column } of reference.bindings) for (const one of candidates(column)) note(one, reference.span);
       }
     }

@@ -30,7 +30,13 @@ export function syncDocuments(server: Server): ServerCapabilities {
 
 /** After the folders change, gives each open buffer to the folders that it now belongs to. */
 export function replayDocuments(server: Server): void {
-  for (const document of server.documents.all()) setBuffer(server, document);
+  const documents = server.documents.all();
+  for (const folder of server.folders.all()) {
+    const own = documents.filter(({ uri }) => server.folders.holding(uri).includes(folder));
+    const paths = new Set(own.map(({ uri }) => folder.service.context.pathOf(uri)));
+    for (const path of folder.workspace.openFiles()) if (!paths.has(path)) folder.workspace.closeBuffer(path);
+  }
+  for (const document of documents) setBuffer(server, document);
 }
 
 function setBuffer(server: Server, document: TextDocument): void {
