@@ -83,6 +83,19 @@ describe('Snowflake', () => {
     expect(snowflake.server.requests).toEqual([]);
   });
 
+  test('an account that does not answer is said to be out of reach', async () => {
+    const gone = await serveLoopback(() => ({}));
+    await gone.close();
+    const { user: environment, ...options } = user('password = "x"');
+    const variables = { ...environment.variables, SNOWFLAKE_CONNECTIONS_DEFAULT_PORT: `${gone.port}` };
+    await expect(
+      testConnection('snowflake', { ...options, user: { ...environment, variables } }),
+    ).rejects.toMatchObject({
+      kind: 'unreachable',
+      message: expect.stringContaining('Check the account') as string,
+    });
+  });
+
   test('the REST client signs with a key-pair token that the account accepts', async () => {
     const client = await snowflakeClient(
       undefined,

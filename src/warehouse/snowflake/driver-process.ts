@@ -87,7 +87,8 @@ function plainRow(row: Row): Row {
 function boundRetries(attempts: number): void {
   const refusals = new Map<string, number>();
   const count = ({ path }: ClientRequest, cause: string, isThrottled: boolean): void => {
-    const key = /requestId=[\w-]+/.exec(path)?.[0] ?? path.replace(/\?.*/, '');
+    // Each try of a sign-in has a new id.
+    const key = /^\/queries\/.*(requestId=[\w-]+)/.exec(path)?.[1] ?? path.replace(/\?.*/, '');
     refusals.set(key, (refusals.get(key) ?? 0) + 1);
     if (refusals.get(key) === attempts) send({ type: 'exhausted', cause, isThrottled });
   };

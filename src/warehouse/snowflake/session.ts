@@ -12,6 +12,11 @@ import { DRIVER_SWITCHES, type Bind, type DriverCall, type FromDriver, type ToDr
 const SIGN_IN_TIMEOUT_MS = 5 * 60_000;
 const FAREWELL_TIMEOUT_MS = 5000;
 
+const REMEDIES: Partial<Record<FailureKind, string>> = {
+  'sign-in': ' Check or renew the credentials of this connection.',
+  unreachable: ' Check the account of this connection, and the network.',
+};
+
 interface Pending {
   readonly resolve: (rows: Row[]) => void;
   readonly reject: (error: WarehouseError) => void;
@@ -134,7 +139,7 @@ export class SnowflakeSession {
   private failure(message: string, code = ''): WarehouseError {
     const said = withoutSecrets(message, this.secrets).replace(/\s+/g, ' ').trim().replace(/\.?$/, '.');
     const kind = failureOf(said, code, this.isSignedIn);
-    const remedy = kind === 'sign-in' ? ' Check or renew the credentials of this connection.' : '';
+    const remedy = REMEDIES[kind] ?? '';
     return new WarehouseError(kind, `Snowflake said: ${said}${remedy}`);
   }
 
@@ -153,7 +158,7 @@ export class SnowflakeSession {
 }
 
 function failureOf(message: string, code: string, isSignedIn: boolean): FailureKind {
-  if (code === '401001' || /^E[A-Z_]+$/.test(code)) return 'unreachable';
+  if (code === '401001' || (code === '401002' && !isSignedIn) || /^E[A-Z_]+$/.test(code)) return 'unreachable';
   if (code.startsWith('404')) return 'configuration';
   // 390… are refused or expired credentials; 407002 is a session that the driver ended for that reason.
   if (!isSignedIn || /^39[04]\d{3}$|^407002$/.test(code)) return 'sign-in';

@@ -21,6 +21,8 @@ export async function driverOptions(profile: SnowflakeProfile, options: ConnectO
     schema,
     application: QUERY_TAG,
     queryTag: QUERY_TAG,
+    // The driver waits seconds between tries, so its default of seven would hide a mistyped account for minutes.
+    sfRetryMaxLoginRetries: 1,
     ...(await credentialsOf(profile, options)),
   });
 }
