@@ -6,8 +6,8 @@ const JOIN_WORDS = wordSet('join outer inner left right full semi anti');
 const AFTER_ALIAS = wordSet(', from');
 const AFTER_NAME = wordSet(', ) . = from as on where join left inner');
 const DATA_STATEMENTS = wordSet('insert update delete merge create alter drop truncate grant');
-/** After these, a statement's keyword is part of the statement in hand: `GRANT SELECT`, `ON DELETE`, `FOR UPDATE`. */
-const BINDS_NEXT = wordSet(', . = on for of after before or grant revoke deny with then do instead as to');
+/** After these, a statement's keyword is part of the statement in hand: `GRANT SELECT`, `FOR UPDATE`. */
+const BINDS_NEXT = wordSet(', . = for of after before or grant revoke deny with then do instead as to');
 /** In T-SQL, ALTER, DROP or MERGE before these goes on with the statement in hand. */
 const SUBORDINATE_OBJECTS = wordSet('column member encryption filter block range constraint file');
 const CLAUSES = wordSet('select from where having union intersect into');
@@ -154,6 +154,8 @@ export function atStatementEnd(p: Parser): boolean {
     return (token.flags & FIRST_ON_LINE) !== 0 && DATA_STATEMENTS.has(token.value) && startsDataStatement(p);
   }
   if (token.value === 'end' && p.previous.value === 'row') return false;
+  // `ON DELETE CASCADE`, as against `SET NOCOUNT ON DELETE FROM t`.
+  if (p.previous.value === 'on' && ['cascade', 'set', 'no', 'restrict'].includes(next.value)) return false;
   if (token.value === 'bulk') return next.value === 'insert';
   if (['alter', 'drop', 'merge'].includes(token.value) && SUBORDINATE_OBJECTS.has(next.value)) return false;
   if (token.value === 'if') return next.value !== 'exists' || p.peek(2).value === '(';

@@ -80,3 +80,8 @@ test('T-SQL statements need no semicolons', () => {
   const kinds = parseValid(sql, 'tsql').map(({ kind }) => kind);
   expect(kinds).toEqual(['use', 'variable', 'variable', 'other', 'create', 'insert', 'drop', 'call']);
 });
+
+test('an option set to ON does not swallow the next statement', () => {
+  const sql = 'set nocount on delete from t alter table u add foreign key (a) references t (a) on delete set null';
+  expect(parseValid(sql, 'tsql').map(({ kind }) => kind)).toEqual(['other', 'delete', 'alter']);
+});
