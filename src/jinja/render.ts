@@ -1,4 +1,5 @@
 import type { Span } from '../text/span';
+import { convertNative } from './library/native';
 import { DEFAULT_STEPS, LimitError, meter } from './limits';
 import { toText } from './python/print';
 import { Output } from './run/output';
@@ -28,10 +29,17 @@ export function evaluate(text: string, options: RenderOptions): Evaluated {
   const run = new Run(options, true);
   const output = runTemplate(run, template);
   const lone = output.pieces.length === 1 ? output.pieces[0]?.value : undefined;
-  return {
-    value: settle(run, lone === undefined ? output.text : lone),
-    problems: [...template.problems, ...run.problems],
-  };
+  const value = lone === undefined ? output.text : converted(run, lone);
+  return { value: settle(run, value), problems: [...template.problems, ...run.problems] };
+}
+
+function converted(run: Run, value: Value): Value {
+  const filter = typeof value === 'string' ? run.marks.get(value) : undefined;
+  try {
+    return filter === undefined ? value : convertNative(filter, value);
+  } catch (error) {
+    return run.fail(asFault(error));
+  }
 }
 
 /** Calls a macro from outside any template. */

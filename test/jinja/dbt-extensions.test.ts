@@ -45,6 +45,8 @@ test.each([
   ["{{ 'a b' | as_native }}", 'a b'],
   ['{{ [1] }}\n', [1]],
   ['n{{ 1 }}', 'n1'],
+  ["{{ 'spark' == 'spark' | as_bool }}", true],
+  ["{{ false or 'True' | as_bool }}", true],
 ])('the YAML value %j keeps its type', (text, expected) => {
   expect(toJson(evaluate(text, none).value)).toEqual(expected);
 });

@@ -34,6 +34,7 @@ test.each([
   ["{{ modules.re.sub('[^a-z]', '', 'a' ~ live) }}", '?'],
   ["{{ 'x' if live else 'x' }} {{ 'x' if live else 'y' }}", 'x ?'],
   ['{{ [[live]] | wordwrap(1) }} {{ [live] | truncate(3) }}', '? ?'],
+  ['{% if live %}{% set x = none %}{% endif %}{{ x }}', '?'],
   ['{% set a, b = live %}{{ b }}', '?'],
 ])('an Unknown spreads through %s', (template, expected) => {
   const { sql, problems, fragment } = withRefs(template);

@@ -18,7 +18,6 @@ import {
 } from '../value';
 import { collectionFilters } from './collection-filters';
 import { type Filter, named } from './filter';
-import { convertNative } from './native';
 import { applyTest } from './tests';
 import { textFilters } from './text-filters';
 
@@ -38,7 +37,7 @@ const KEEPS_HOLES = new Set([
 /** These print a collection and then cut or change the text, which would damage a hole in it. */
 const CUTS_TEXT = new Set(['truncate', 'wordwrap', 'wordcount', 'center', 'striptags']);
 const TAKES_UNKNOWN = new Set(['default', 'd', 'format', 'join']);
-const NATIVE = new Set(['as_bool', 'as_number', 'as_text', 'as_native']);
+export const NATIVE = new Set(['as_bool', 'as_number', 'as_text', 'as_native']);
 const DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
 
 let filters: ReadonlyMap<string, Filter> | undefined;
@@ -81,16 +80,10 @@ export function hasFilter(name: string): boolean {
   return NATIVE.has(name) || allFilters().has(name);
 }
 
-export function applyFilter(
-  name: string,
-  subject: Value,
-  args: readonly Value[],
-  keywords: Keywords,
-  native = false,
-): Value {
+export function applyFilter(name: string, subject: Value, args: readonly Value[], keywords: Keywords): Value {
   const filter = allFilters().get(name);
   if (!filter) {
-    if (NATIVE.has(name)) return native ? convertNative(name, subject) : subject;
+    if (NATIVE.has(name)) return subject;
     throw new TemplateError(`Jinja has no filter named "${name}".`);
   }
   if (subject instanceof Unknown) return subject;

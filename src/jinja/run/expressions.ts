@@ -1,4 +1,4 @@
-import { applyFilter } from '../library/filters';
+import { applyFilter, NATIVE } from '../library/filters';
 import { applyTest } from '../library/tests';
 import { LimitError, spend, spendOn } from '../limits';
 import { getAttribute, getItem, getSlice } from '../python/access';
@@ -203,7 +203,11 @@ function evaluateFilterOrTest(run: Run, node: ExpressionOf<'filter' | 'test'>, s
   const passed = evaluateArguments(run, node.args, scope);
   if (passed instanceof Unknown) return passed;
   if (node.kind === 'test') return applyTest(node.name, subject, passed.args);
-  return applyFilter(node.name, subject, passed.args, passed.keywords, run.native);
+  if (!run.native || !NATIVE.has(node.name) || subject instanceof Unknown)
+    return applyFilter(node.name, subject, passed.args, passed.keywords);
+  const text = toText(subject);
+  run.marks.set(text, node.name);
+  return text;
 }
 
 export function evaluateCall(run: Run, node: ExpressionOf<'call'>, scope: Scope, caller?: Value): Value {

@@ -38,6 +38,8 @@ export class Run implements Call {
   captured = '';
   /** The value of the `return()` that is under way. */
   returned: Value = null;
+  /** The texts that `as_bool` and its kin gave. As in dbt, one is only converted if it is the whole result. */
+  readonly marks = new Map<string, string>();
   readonly problems: Problem[] = [];
   readonly undecided: Undecided[] = [];
   /** The bodies of branches and loops that were reached, and whether each ever ran. */

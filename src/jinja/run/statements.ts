@@ -114,6 +114,7 @@ function runIf(run: Run, { branches }: StatementOf<'if'>, scope: Scope, output: 
   const { uncertain } = run;
   let possible: Branch[] | undefined;
   let chosen: Branch | undefined;
+  let doubt: Unknown | undefined;
   for (const branch of branches) {
     if (scope.local) run.span = branch.tag;
     const truth = branch.condition ? guarded(run, decide, branch.condition, scope) : true;
@@ -123,14 +124,24 @@ function runIf(run: Run, { branches }: StatementOf<'if'>, scope: Scope, output: 
     }
     if (truth === false) continue;
     run.noteUndecided(truth);
+    doubt ??= truth;
     run.uncertain = true;
     (possible ??= []).push(branch);
   }
   if (possible) chosen = mostInformative(possible, chosen);
   if (scope.local) for (const branch of branches) run.noteBody(branch.body, branch === chosen);
   const jump = chosen && runStatements(run, chosen.body.statements, scope, output);
+  if (doubt && chosen) doubtEmptyValues(chosen, doubt, scope);
   run.uncertain = uncertain;
   return jump;
+}
+
+/** A None that a guessed branch assigns tells nothing, and would print as if it were a column. */
+function doubtEmptyValues({ body }: Branch, doubt: Unknown, { variables }: Scope): void {
+  for (const statement of body.statements) {
+    if (statement.kind === 'set' && statement.target.kind === 'name' && variables.get(statement.target.name) === null)
+      variables.set(statement.target.name, doubt);
+  }
 }
 
 function runCapture(run: Run, statement: StatementOf<'capture'>, scope: Scope, output: Output): Jump {
