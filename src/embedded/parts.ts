@@ -119,3 +119,31 @@ function bindValue(before: string, { name, bound }: Gap, number: number): string
     BEFORE_VALUE.test(tail.slice(-80)) || IN_VALUES.test(tail) || (bound && BEFORE_BOUND_VALUE.test(tail.slice(-10)));
   return isValue ? `:p${number}` : undefined;
 }
+
+/** Replaces the fields of a template. A match with no group is a doubled character. */
+export function fill(
+  template: readonly Part[],
+  pattern: RegExp,
+  valueOf: (field: string) => readonly Part[] | undefined,
+): Part[] {
+  return template.flatMap((part) => {
+    if (!isPiece(part)) return [part];
+    const placeOf = (start: number, end: number): Span =>
+      part.verbatim ? { start: part.source.start + start, end: part.source.start + end } : part.source;
+    const slice = (start: number, end: number): Part => ({
+      ...part,
+      text: part.text.slice(start, end),
+      source: placeOf(start, end),
+    });
+    const parts: Part[] = [];
+    let position = 0;
+    for (const { 0: whole, 1: field, index } of part.text.matchAll(pattern)) {
+      const source = placeOf(index, index + whole.length);
+      parts.push(slice(position, field === undefined ? index + 1 : index));
+      if (field !== undefined)
+        parts.push(...placeAt(valueOf(field) ?? [{ name: field || whole, source, bound: false }], source));
+      position = index + whole.length;
+    }
+    return [...parts, slice(position, part.text.length)];
+  });
+}

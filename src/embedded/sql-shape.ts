@@ -10,7 +10,10 @@ const STATEMENT = new RegExp(
   'i',
 );
 const WORDS =
-  /\b(?:(?:insert|replace|merge|copy)\s+(?:\w+\s+){0,2}(?:into|overwrite)|delete\s+from|(?:create|alter|drop)\s+(?:\w+\s+){0,4}(?:table|view)|truncate\s|call\s+[\w.]+\()/i;
+  /\b(?:(?:insert|replace|merge|copy)\s+(?:\w+\s+){0,2}(?:into|overwrite)|delete\s+from|(?:create|alter|drop)\s+(?:\w+\s+){0,4}(?:table|view)|truncate\s+(?:table\s|[\w.${}"]+\s*(?:['"`;,]|cascade|restart))|call\s+[\w.]+\()/i;
+/** Not a property, a tag, or a label such as "Select a table". */
+const SELECT =
+  /(?<![.<])(?!Select (?![\w ]*\b(?:[Ff]rom|FROM)\b)[\w ]+["'<])(?:select|SELECT|Select)(?:\s(?![=:])|\\n)/;
 const TABLE = new RegExp(
   String.raw`(?<!\b(?:distinct|do|for|key|year|month|day|epoch)\s)\b(?:from|join|into|update|table|view|truncate|call)\s+(?:(?:if|not|exists|only|table|lateral)\s+)*(${NAME})(\()?`,
   'gi',
@@ -21,7 +24,7 @@ const NOISE = /'[^']*'|--.*|\/\*[^]*?(?:\*\/|$)/g;
 const KEYWORDS = new Set(
   `select distinct all top from where and or not in is null as on using join left right inner outer full cross natural lateral group order by having limit offset
   fetch first next rows row only asc desc nulls last union intersect except with recursive case when then else end like ilike between exists insert into values update
-  set delete returning merge matched create replace table view if drop alter truncate cascade for over partition interval true false qualify at time zone of`.split(
+  set delete returning merge matched create replace table view if drop alter truncate cascade for over partition interval true false qualify at time zone of begin column`.split(
     /\s+/,
   ),
 );
@@ -31,7 +34,7 @@ const ENGLISH_AFTER_KEYWORD =
 /** Whether a file is worth parsing for SQL. */
 export function mayHoldSql(text: string): boolean {
   return (
-    follows(text, /\bselect\s/i, /\bfrom\b/i) ||
+    follows(text, SELECT, /\bfrom\b/i) ||
     follows(text, /\bupdate\s/i, /\sset\s/i) ||
     WORDS.test(text) ||
     /\b(?:query|execute|sql)[(`<]/.test(text)
@@ -55,6 +58,11 @@ export function isSql(text: string, vouched: boolean): boolean {
   // A list of keywords is no query either.
   if (/\bfrom\s+where\b/i.test(sql)) return false;
   return tables.some((name) => !(name.split('.').at(-1) ?? '').includes(HOLE_OPEN)) && !isProse(sql);
+}
+
+/** A statement that names no table and no column, such as `select * from ${table}`, is a tool's and uses nothing in particular. */
+export function namesAnything(sql: string): boolean {
+  return (sql.toLowerCase().match(/\p{L}[\p{L}\d_]*/gu) ?? []).some((word) => !KEYWORDS.has(word));
 }
 
 function tablesOf(sql: string): string[] {

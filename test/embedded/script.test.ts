@@ -22,6 +22,11 @@ test.each([
     'sql<Row[]>`select a from t where b = ${b} and c in ${cs} limit ${5}`',
     ['select a from t where b = :p1 and c in (:p2) limit :p3'],
   ],
+  [
+    "rawQuery('select a from t where b = {{b::uuid}} and c > {c:UInt32}')",
+    ['select a from t where b = :p1 and c > :p2'],
+  ],
+  ["let c = 'a'; if (x) c = `t.${c}`; q.query(`select ${c} from t`)", ['select t.a from t', 'select a from t']],
   ['sql`insert into t (a, b) values (${a}, ${b})`', ['insert into t (a, b) values (:p1, :p2)']],
   [
     "const T = 't'; sql`select a from ${sql(T)} where true ${x ? sql`and b = ${x}` : sql``} ${rest}`",
@@ -69,6 +74,7 @@ test.each([
   "console.log('select * from users')",
   "const a = <input placeholder='select * from users' />",
   '// select * from users',
+  'db.query(`select * from ${table} limit 0`)',
   "db.query('select table_name from information_schema.tables')",
   'const preview = (name) => `select * from ${name}`',
 ])('finds no SQL in %s', (code) => {
@@ -116,7 +122,9 @@ test('text maps exactly past escapes, and a constant maps to its use', () => {
 });
 
 test('a file with no sign of SQL is not parsed', () => {
-  const host = hostOf({ 'a.ts': "import { x } from 'y'; export const z = 1" });
+  const host = hostOf({
+    'a.ts': "const z = ['Select a table', f.select === 1]; export * from 'y' // a truncate marker here",
+  });
   host.module = () => expect.unreachable();
   expect(host.queries('a.ts')).toEqual([]);
 });

@@ -14,7 +14,8 @@ export function requestsOf(reach: Reach, imports: Imports, routes: () => readonl
   const requests = new Map<string, RouteRequest>();
   for (const { module, site, variant } of fetchesIn(reach, imports)) {
     const url = textOfParts(variant.parts, ANY);
-    if (UNKNOWN_URL.test(url))
+    // A client's `get` with an unknown key may as well be a cache's.
+    if (UNKNOWN_URL.test(url) && !site.viaClient)
       reach.incomplete.add(`${module.path} fetches a URL that is only known when the code runs.`);
     const span = { start: site.term.start, end: site.term.end };
     for (const route of routesOf(url, site, routes)) {
@@ -30,8 +31,11 @@ export function requestsOf(reach: Reach, imports: Imports, routes: () => readonl
 }
 
 function fetchesIn(reach: Reach, imports: Imports): { module: CodeModule; site: RequestSite; variant: Variant }[] {
+  let calls: Caller[] | undefined;
   const callsNear = (): Caller[] =>
-    [...reach.owners].flatMap(([module, owners]) => callsIn(module).filter(({ owner }) => owners.has(owner)));
+    (calls ??= [...reach.owners].flatMap(([module, owners]) =>
+      callsIn(module).filter(({ owner }) => owners.has(owner)),
+    ));
   return [...reach.owners].flatMap(([module, owners]) =>
     module.requests
       .filter(({ owner }) => owners.has(owner))

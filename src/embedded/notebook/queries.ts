@@ -1,8 +1,8 @@
 import { plainFragment } from '../../text/fragment';
-import { made, type Part, textOfParts, toFragment, verbatim } from '../parts';
+import { fill, made, type Part, textOfParts, toFragment, verbatim } from '../parts';
 import type { CodeHost, EmbeddedQuery } from '../types';
 import { type Cell, inFile, jupyterCells, sourceCells } from './cells';
-import { fill, widget } from './python-strings';
+import { widget } from './python-strings';
 import { type Notebook, readPython } from './spark';
 
 const MAY_HOLD_SQL =

@@ -1,4 +1,4 @@
-import { type Span, textOf } from '../../text/span';
+import { type Span, spanContains, textOf } from '../../text/span';
 import { isPiece, made, type Part, placeAt, textOfParts, unescape, verbatim } from '../parts';
 import type { Imports } from './imports';
 import { type Binding, type CodeModule, findBinding, lastName, type Term, type TermOf } from './terms';
@@ -90,8 +90,10 @@ export class Evaluation {
   }
 
   private valueOf(binding: Binding | undefined, closure: Closure, depth: number): Closure | undefined {
-    const first = binding && this.choose(binding.values.map((term) => ({ ...closure, term })));
-    if (!first || binding.additions.length === 0) return first;
+    // In `name = `t.${name}``, the inner name is an earlier value.
+    const values = binding?.values.filter((term) => term.kind !== 'joined' || !spanContains(term, closure.term)) ?? [];
+    const first = this.choose(values.map((term) => ({ ...closure, term })));
+    if (!binding || !first || binding.additions.length === 0) return first;
     const added = binding.additions.flatMap(({ options }) => this.pick(options)?.terms ?? []);
     const { start, end } = closure.term;
     const base = first.term.kind === 'array' ? first.term : undefined;

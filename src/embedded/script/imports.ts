@@ -19,17 +19,21 @@ const MAX_EXTENDS = 5;
 /** Follows imports between the project's own files. It remembers, so make one for each question. */
 export class Imports {
   private readonly options = new Map<string, CompilerOptions>();
-  private readonly resolved = new Map<string, string | undefined>();
+  private readonly loaded = new Map<string, Map<string, CodeModule | undefined>>();
+  /** What the callee of each call turned out to be. */
+  readonly callees = new Map<Term, Term>();
 
   constructor(readonly host: CodeHost) {}
 
   /** `undefined` for a package, or a file that is not code. */
   load(from: string, source: string): CodeModule | undefined {
-    const folder = parentOf(from);
-    const key = `${folder}\0${source}`;
-    if (!this.resolved.has(key)) this.resolved.set(key, this.resolve(folder, source));
-    const path = this.resolved.get(key);
-    return path === undefined ? undefined : this.host.module(path);
+    let modules = this.loaded.get(from);
+    if (!modules) this.loaded.set(from, (modules = new Map<string, CodeModule | undefined>()));
+    if (!modules.has(source)) {
+      const path = this.resolve(parentOf(from), source);
+      modules.set(source, path === undefined ? undefined : this.host.module(path));
+    }
+    return modules.get(source);
   }
 
   exported(module: CodeModule, name: string, seen = new Set<string>()): Exported | undefined {

@@ -1,6 +1,6 @@
 import type { Fragment } from '../../text/fragment';
-import { isPiece, textOfParts, toFragment } from '../parts';
-import { isSql, mayHoldSql } from '../sql-shape';
+import { fill, isPiece, type Part, textOfParts, toFragment } from '../parts';
+import { isSql, mayHoldSql, namesAnything } from '../sql-shape';
 import type { CodeHost, Declaration, EmbeddedQuery } from '../types';
 import type { Closure } from './evaluation';
 import { Imports } from './imports';
@@ -13,27 +13,38 @@ interface Found {
   readonly fragment: Fragment;
 }
 
+/** `{{id}}`, `{{id::uuid}}` and ClickHouse's `{id:UInt32}`, which a client fills in. */
+const PLACEHOLDER = /\{\{?(\w+)(?:(?:::[\w[\]]+)?\}\}|:[A-Z][\w()]*\})/g;
+
 export function scriptQueries(path: string, text: string, host: CodeHost): EmbeddedQuery[] {
   const module = mayHoldSql(text) ? host.module(path) : undefined;
   if (!module) return [];
   const search: VariantSearch = {
     imports: new Imports(host),
     // A function that only passes on its caller's SQL has none of its own.
-    wantsArguments: ({ parts }) => isSql(textOfParts(parts), true) && toFragment(parts).holes.length > 0,
+    wantsArguments: (variant) => {
+      const parts = withPlaceholders(variant);
+      return isSql(textOfParts(parts), true) && toFragment(parts).holes.length > 0;
+    },
     callsNear: (callee) => callsNear(callee, host),
   };
   const found = module.queries.flatMap((site) =>
     variantsOf(site.term, module, search)
+      .map((variant) => ({ ...variant, parts: withPlaceholders(variant) }))
       .filter((variant) => isOwnSql(site, variant))
       .map((variant) => ({ site, variant, fragment: toFragment(variant.parts) })),
   );
   return merge(withoutPieces(found, module));
 }
 
+function withPlaceholders({ parts }: Variant): Part[] {
+  return fill(parts, PLACEHOLDER, () => undefined);
+}
+
 /** SQL that is wholly another file's is left to that file, unless only this one knows it for SQL. */
 function isOwnSql({ vouched }: QuerySite, { parts }: Variant): boolean {
   const sql = textOfParts(parts);
-  if (!isSql(sql, vouched)) return false;
+  if (!isSql(sql, vouched) || !namesAnything(sql)) return false;
   return parts.some((part) => isPiece(part) && part.verbatim && /\w/.test(part.text)) || !isSql(sql, false);
 }
 

@@ -8,7 +8,7 @@ const PROSE_NAME =
   /^(?:label|title|message|msg|description|placeholder|hint|help|tooltip|heading|error|prompt|example|content|remedy|reason)s?$|(?:Label|Title|Message|Prompt|Example)$/;
 const SQL_TAG = /sql|query|^(?:db|tx|trx|pg|client|\$executeRaw|raw)$/i;
 const QUERY_CALL =
-  /^(?:\$?(?:query|execute)\w*|exec|prepare|raw|unsafe|sql|(?:run|create)Query\w*|\w+Sql|oneOrNone|manyOrNone)$/;
+  /^(?:\$?(?:query|execute)\w*|exec|prepare|raw|unsafe|sql|(?:run|create|raw)Query\w*|\w+Sql|oneOrNone|manyOrNone)$/;
 const PROSE_CALL =
   /^(?:log|info|warn|debug|trace|error|\w*Error|t|translate|alert|confirm|toast|success|includes|startsWith|endsWith|test|it|describe|RegExp|set[A-Z]\w*|useState)$/;
 const SQL_OPTIONS = ['text', 'sql', 'sqlText', 'query', 'statement'];

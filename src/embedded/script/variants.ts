@@ -65,9 +65,13 @@ function optionsOf(closure: Closure, imports: Imports, assumed: Calls, caller: D
 function callersOf(callee: Closure, search: VariantSearch): Caller[] {
   return search.callsNear(callee).filter(({ term, module }) => {
     if (term.kind !== 'call') return false;
-    return (
-      new Evaluation(search.imports, module, 0, new Map()).resolve({ term: term.callee, module }).term === callee.term
-    );
+    const { callees } = search.imports;
+    if (!callees.has(term))
+      callees.set(
+        term,
+        new Evaluation(search.imports, module, 0, new Map()).resolve({ term: term.callee, module }).term,
+      );
+    return callees.get(term) === callee.term;
   });
 }
 
