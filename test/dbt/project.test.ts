@@ -198,6 +198,7 @@ describe('known columns', () => {
     ' id ; full name ;\n1;a,b',
     'sep=;\nid;full name',
     'id\tfull name\n',
+    'id,"""full name"""\n',
     '\nid|"full name"\n',
   ])('of the seed %j', (csv) => {
     const { host } = project(`--- seeds/s.csv\n${csv}`);

@@ -151,6 +151,7 @@ describe('the names in a property file', () => {
   test.each([
     ['as blocks', plain],
     ['with CRLF and a byte-order mark', `\uFEFF${plain.replaceAll('\n', '\r\n')}`],
+    ['inside the quotes of SQL', plain.replace('"id"', `'"id"'`)],
     ['with lone CRs', plain.replaceAll('\n', '\r')],
     ['through anchors', 'x: &c {columns: [{name: id}, {name: 名前}]}\nmodels: [{<<: [*c], name: orders}]'],
     ['after a list that closes at the margin', plain.replace('description: café', 'tags: [\n    a,\n]')],

@@ -153,9 +153,9 @@ select id {% for name in names %}, {{ name }}{% endfor %}`);
   });
 
   test('does not excuse a macro that nothing defines', () => {
-    expect(project('--- models/a.sql\n{{ typo() }}').problems('a')).toEqual([
-      expect.stringMatching(/^error jinja: .*typo/),
-    ]);
+    expect(
+      project('--- packages.yml\npackages: [{package: acme/kit}]\n--- models/a.sql\n{{ typo() }}').problems('a'),
+    ).toEqual([expect.stringMatching(/^error jinja: .*typo/)]);
   });
 });
 

@@ -42,7 +42,7 @@ export class NodeContext {
   readonly options: RenderOptions = {
     globals: (name) => this.remember(name, () => this.global(name)),
     // A package's macros are reached only through its name.
-    onMissing: (name, use?: string) => (use === 'call' ? undefined : missingPackage(this, name)),
+    onMissing: (name, use) => (use === 'call' ? undefined : missingPackage(this, name)),
   };
 
   private readonly values = new Map<string, Value | undefined>();

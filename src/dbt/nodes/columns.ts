@@ -6,6 +6,7 @@ import type { KnownColumn, KnownColumns, NodeEntry } from '../types';
 import { nodeConfig } from './config';
 import { nodeDetails } from './details';
 import { nodeRelation } from './identity';
+import { bareName } from './properties';
 import { nodeEntry } from './table';
 
 const SEPARATORS = [',', ';', '\t', '|'];
@@ -57,7 +58,7 @@ export function seedHeader(
   const separatorIn = (text: string): string | undefined =>
     SEPARATORS.find((candidate) => text.replace(/"[^"]*"/g, '').includes(candidate));
   const separator = asText(nodeConfig(host, root, id).delimiter) ?? separatorIn(line) ?? ',';
-  const names = splitHeader(line, separator)?.map((name) => name.trim()) ?? [];
+  const names = splitHeader(line, separator)?.map((name) => bareName(name.trim())) ?? [];
   // Spreadsheets leave separators after the last column.
   while (names.at(-1) === '') names.pop();
   const isTitle =

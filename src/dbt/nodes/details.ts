@@ -8,7 +8,7 @@ import type { DeclaredColumn, Incremental, Json, JsonObject, NodeDetails, Owner 
 import { yamlFile } from '../yaml/read';
 import { mergeConfigs, nodeConfig } from './config';
 import { genericTestAt } from './generic-tests';
-import { columnEntries, nodeProperties } from './properties';
+import { bareName, columnEntries, nodeProperties } from './properties';
 import { nodeRecord } from './table';
 
 export const nodeDetails = dataQuery('details', (host, root, id): NodeDetails => {
@@ -39,9 +39,10 @@ export const nodeDetails = dataQuery('details', (host, root, id): NodeDetails =>
 
 function declaredColumn(column: JsonObject, evaluator: Evaluator): DeclaredColumn {
   const { tags, meta } = mergeConfigs([{ tags: column.tags, meta: column.meta }, asObject(column.config)]);
+  const written = asText(evaluateJson(column.name, evaluator) ?? column.name) ?? '';
   return {
-    name: asText(evaluateJson(column.name, evaluator) ?? column.name) ?? '',
-    quoted: column.quote === true,
+    name: bareName(written),
+    quoted: column.quote === true || bareName(written) !== written,
     type: asText(evaluateJson(column.data_type, evaluator)),
     description: describe(column.description, evaluator),
     tags: asTexts(tags),

@@ -4,7 +4,7 @@ import { asText } from '../json';
 import type { YamlMention } from '../types';
 import { yamlSpan } from '../yaml/places';
 import { snapshotBlock } from './inline-config';
-import { columnEntries } from './properties';
+import { bareName, columnEntries } from './properties';
 import { nodeRecord, recordsOfFile } from './table';
 
 /** The names of nodes and of their columns in a property file. */
@@ -13,11 +13,13 @@ export function yamlMentions(host: DbtHost, root: string, path: string): readonl
     const { entry, properties } = record;
     // A semantic model inside a model's entry has no name of its own there.
     if (properties?.file !== path || (entry.kind === 'semantic_model' && properties.at[0] === 'models')) return [];
-    const columns = columnEntries(host, root, record).map(({ value, at }) => ({
-      span: yamlSpan(host, root, path, [...at, 'name']),
-      node: entry.id,
-      column: asText(value.name),
-    }));
+    const columns = columnEntries(host, root, record).map(({ value, at }) => {
+      const written = asText(value.name) ?? '';
+      const column = bareName(written);
+      const { start, end } = yamlSpan(host, root, path, [...at, 'name']);
+      const quotes = column === written ? 0 : (end - start - column.length) >> 1;
+      return { span: { start: start + quotes, end: end - quotes }, node: entry.id, column };
+    });
     return [{ span: yamlSpan(host, root, path, [...properties.at, 'name']), node: entry.id }, ...columns];
   });
 }

@@ -28,6 +28,11 @@ export const nodeProperties = dataQuery('properties', (host, root, id): readonly
   return levels.map(({ value }) => ({ ...value, columns: undefined, tables: undefined, versions: undefined }));
 });
 
+/** A column named for a keyword is often written with the quotes that SQL needs, in YAML and in a seed's header. */
+export function bareName(written: string): string {
+  return /^(["`])(.+)\1$/.exec(written)?.[2] ?? written;
+}
+
 export function itemsOf({ value, at }: Placed, key: string): Placed[] {
   return asList(value[key]).map((item, index) => ({ value: asObject(item), at: [...at, key, index] }));
 }
