@@ -1,5 +1,5 @@
 import { sum } from '../collections';
-import { levelOf } from './place';
+import { BOX_GAP, levelOf } from './place';
 import type { Slot, Tie } from './types';
 
 const SWEEPS = 16;
@@ -21,7 +21,7 @@ export function reduceCrossings(layers: Slot[][]): void {
   best.forEach((layer, index) => (layers[index] = layer));
 }
 
-/** Keeps the order of an earlier layout. A new slot goes level with its neighbours. */
+/** Keeps the order of an earlier layout. A new slot goes as near its neighbours as it can without moving a box. */
 export function keepOrder(layers: Slot[][], before: ReadonlyMap<string, number>): void {
   const known = new Set<Slot>();
   for (const slot of layers.flat()) {
@@ -34,7 +34,20 @@ export function keepOrder(layers: Slot[][], before: ReadonlyMap<string, number>)
     slot.across = sum(ties.map(levelOf)) / ties.length;
     known.add(slot);
   }
-  for (const layer of layers) layer.sort((a, b) => a.across - b.across);
+  for (const layer of layers) {
+    const settled = layer.filter((slot) => slot.box && before.has(slot.id));
+    for (const slot of layer.filter(({ box, id }) => box && !before.has(id))) {
+      slot.across = nearestVacancy(slot, settled);
+      settled.push(slot);
+    }
+    layer.sort((a, b) => a.across - b.across);
+  }
+}
+
+function nearestVacancy({ across, size }: Slot, others: readonly Slot[]): number {
+  const spans = others.map((other) => [other.across - size - BOX_GAP, other.across + other.size + BOX_GAP] as const);
+  const vacancies = [across, ...spans.flat()].filter((at) => spans.every(([low, high]) => at <= low || at >= high));
+  return vacancies.sort((a, b) => Math.abs(a - across) - Math.abs(b - across))[0] ?? across;
 }
 
 function renumber(layer: readonly Slot[]): void {
