@@ -24,6 +24,8 @@ export interface Semantics {
   readonly aliasesInWhere: boolean;
   /** Whether HAVING, and expressions in GROUP BY and ORDER BY, may use a select alias. */
   readonly aliasesInHaving: boolean;
+  /** Whether a name that two tables hold may mean the select item of that name, in the clauses that see aliases. */
+  readonly outputsBreakTies: boolean;
   /** The name of the first column of VALUES; the others count on from it. */
   readonly firstValuesColumn: { readonly prefix: string; readonly number: number };
   /** Whether a CTE may name itself without the RECURSIVE keyword. */

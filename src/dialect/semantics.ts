@@ -4,6 +4,7 @@ const standard: Semantics = {
   lateralAliases: 'none',
   aliasesInWhere: false,
   aliasesInHaving: true,
+  outputsBreakTies: false,
   firstValuesColumn: { prefix: 'column', number: 1 },
   implicitRecursion: false,
   shortInserts: false,
@@ -36,6 +37,7 @@ const spark: Semantics = {
 export const SEMANTICS: Readonly<Record<DialectName, Semantics>> = {
   ansi: {
     ...standard,
+    outputsBreakTies: true,
     lateralAliases: 'columns-win',
     aliasesInWhere: true,
     implicitRecursion: true,
@@ -46,6 +48,7 @@ export const SEMANTICS: Readonly<Record<DialectName, Semantics>> = {
   },
   snowflake: {
     ...standard,
+    outputsBreakTies: true,
     quotesPivotedStrings: true,
     pivotAlwaysJoinsAlias: true,
     lateralAliases: 'columns-win',
@@ -65,6 +68,7 @@ export const SEMANTICS: Readonly<Record<DialectName, Semantics>> = {
   hive: { ...standard, dottedFields: true, pseudoColumns: ['input__file__name', 'grouping__id'] },
   bigquery: {
     ...standard,
+    outputsBreakTies: true,
     bareVariables: true,
     pivotAlwaysJoinsAlias: true,
     pivotAliasFirst: true,
@@ -95,6 +99,7 @@ export const SEMANTICS: Readonly<Record<DialectName, Semantics>> = {
   },
   duckdb: {
     ...standard,
+    outputsBreakTies: true,
     looseDistinctOrder: true,
     pivotAlwaysJoinsAlias: true,
     lateralAliases: 'columns-win',
@@ -117,6 +122,7 @@ export const SEMANTICS: Readonly<Record<DialectName, Semantics>> = {
   trino: { ...standard, dottedFields: true, pseudoColumns: ['$path', '$bucket', '$file_size', '$file_modified_time'] },
   mysql: {
     ...standard,
+    outputsBreakTies: true,
     firstValuesColumn: { prefix: 'column_', number: 0 },
     looseGrouping: true,
     pseudoColumns: ['_rowid'],

@@ -44,6 +44,8 @@ function faultDraft(run: Run, comparison: Comparison, file: string, fault: FileF
   const cause = isAboutTable
     ? pick(({ gone }) => gone)
     : (removal?.step ?? pick(({ added }) => added.get(key)) ?? pick(({ shape }) => shape));
+  // People know a model by its name, not by its relation's or that of a CTE over it.
+  const owner = fault.code === 'missing-column' ? removal?.step.asset : undefined;
   const hint =
     removal?.renamedTo !== undefined && fault.code === 'missing-column'
       ? ` It is now called ${removal.renamedTo}.`
@@ -56,7 +58,7 @@ function faultDraft(run: Run, comparison: Comparison, file: string, fault: FileF
     file,
     line: fault.line,
     span: fault.span,
-    message: `${fault.message}${hint}`,
+    message: `${owner === undefined ? fault.message : `There is no column ${fault.name ?? ''} in ${run.nameOf(owner)}.`}${hint}`,
     cause: cause ?? (run.isRewritten(file) ? fallbackCause(run, comparison) : undefined),
   };
 }

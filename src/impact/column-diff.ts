@@ -1,3 +1,4 @@
+import type { Effect } from './meaning/meaning';
 import type { Profile, ProfileColumn } from './profile';
 import { isSafeRetype } from './column-types';
 
@@ -52,9 +53,12 @@ function pairRenames(
     const alteration = altered.find(({ column }) => column.toLowerCase() === from.key);
     const isSame = (to: ProfileColumn): boolean => {
       if (alteration) return alteration.to?.toLowerCase() === to.key;
-      if (value !== undefined) return after.values.get(to.key) === value;
+      if (value !== undefined && after.values.get(to.key) === value) return true;
       return (
-        !after.values.has(to.key) && to.type === from.type && after.columns.indexOf(to) === before.columns.indexOf(from)
+        isStored(before, from) &&
+        isStored(after, to) &&
+        to.type === from.type &&
+        after.columns.indexOf(to) === before.columns.indexOf(from)
       );
     };
     const to = [...free].find(isSame);
@@ -62,6 +66,13 @@ function pairRenames(
     free.delete(to);
     return [{ from, to }];
   });
+}
+
+/** DDL declares it, so it is the same column whatever is written to it. */
+function isStored({ values, writers }: Profile, { key }: ProfileColumn): boolean {
+  const declares = ({ columns }: Effect): boolean =>
+    columns.some((column) => column.key === key && column.value === undefined);
+  return !values.has(key) || writers.some(({ effects }) => effects.some(declares));
 }
 
 export function isReshaped({ removed, added, renamed, reordered }: ColumnDiff): boolean {

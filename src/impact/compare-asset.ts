@@ -32,6 +32,18 @@ export function baselineProfile(run: Run, asset: AssetId): Profile {
   return profileOf(run.baseline, asset, run.filesOf(asset), () => undefined);
 }
 
+/** A table's writers may read it too, so its renamed columns must be known before those writers are weighed. */
+export function presumedRenames(run: Run, asset: AssetId): Drift | undefined {
+  if (run.graph.writers(asset).length < 2) return undefined;
+  const { renamed } = diffColumns(
+    baselineProfile(run, asset),
+    profileOf(run.working, asset, run.filesOf(asset), () => undefined),
+  );
+  const drift = newDrift(asset);
+  for (const { from, to } of renamed) drift.moved.set(to.key, from.key);
+  return renamed.length > 0 ? drift : undefined;
+}
+
 /** `vanished` holds the assets that the edit removed, any of which this one may be under a new name. */
 export function compareAsset(run: Run, asset: AssetId, vanished: Map<AssetId, Profile>): Comparison {
   const files = run.filesOf(asset);

@@ -2,7 +2,7 @@ import type { Graph } from '../graph';
 import type { AssetId } from '../model/asset';
 import type { Flow } from '../model/flow';
 import { findBreaks } from './breaks';
-import { baselineProfile, compareAsset, type Comparison } from './compare-asset';
+import { baselineProfile, compareAsset, presumedRenames, type Comparison } from './compare-asset';
 import { findDifferences } from './consumers';
 import { findDoubts, unreadEdit } from './doubts';
 import { anyStep, sizeOf, type Drift } from './drift';
@@ -18,6 +18,10 @@ const MAX_ROUNDS = 20;
 export function propagate(run: Run, supposed: readonly Drift[]): void {
   for (const drift of supposed) run.drifts.set(drift.asset, drift);
   const given = new Set(run.drifts.keys());
+  for (const asset of run.touched.keys()) {
+    const presumed = given.has(asset) ? undefined : presumedRenames(run, asset);
+    if (presumed) run.drifts.set(asset, presumed);
+  }
   const vanished = vanishedAssets(run);
   const order = downstreamOrder(run.graph, [...run.touched.keys(), ...given], new Set(vanished.keys()));
   const stale = new Set([...run.touched.keys(), ...[...given].flatMap((asset) => run.graph.downstream(asset))]);

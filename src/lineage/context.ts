@@ -64,6 +64,8 @@ export interface Frame {
   readonly early: Column[];
   /** Keys of the lambda parameters in reach. */
   readonly parameters: string[];
+  /** Names that turned out to mean a table's whole row. */
+  wholeRows: Set<tree.Expression> | undefined;
 }
 
 export function topContext(tracer: Tracer, placement: Placement = 'result'): Context {
@@ -88,6 +90,7 @@ export function newFrame(context: Context, scope: Scope): Frame {
     aggregated: new Set(),
     early: [],
     parameters: [],
+    wholeRows: undefined,
   };
 }
 

@@ -4,9 +4,10 @@ import { textOf } from '../text/span';
 import { isOpen, readColumn } from './columns';
 import { addColumnReference, innerContext, type Frame } from './context';
 import { findItem, resolveDottedName } from './dotted-name';
-import { countsRows, functionName, isAggregate, isTestArgument } from './functions';
+import { countsRows, functionName, isAggregate, isTestArgument, takesNumbers } from './functions';
 import { addInput, newEdge } from './nodes';
 import { traceQuery } from './query';
+import { reportMissing } from './resolve';
 import { builtInName } from './session';
 import { expandStar, type Slot } from './stars';
 import type { Column, Edge } from './types';
@@ -51,6 +52,8 @@ export function traceExpression(frame: Frame, expression: tree.Expression, role:
       break;
     case 'operation':
       for (const operand of expression.operands) traceExpression(frame, operand, computed(role), sink);
+      if (expression.operands.some(isPlainLiteral))
+        for (const operand of expression.operands) rejectWholeRow(frame, operand);
       break;
     case 'call':
       traceCall(frame, expression, role, sink);
@@ -96,6 +99,16 @@ export function traceExpression(frame: Frame, expression: tree.Expression, role:
   }
 }
 
+function isPlainLiteral(expression: tree.Expression): boolean {
+  return expression.kind === 'literal' && expression.type === 'number';
+}
+
+/** When a table loses a column of its own name, the name means the whole row, which no number can be compared with. */
+function rejectWholeRow(frame: Frame, operand: tree.Expression): void {
+  const name = operand.kind === 'column' && frame.wholeRows?.has(operand) ? operand.name[0] : undefined;
+  if (name) reportMissing(frame, name, frame.items);
+}
+
 function computed(role: Role): Role {
   return role === 'identity' ? 'transformation' : role;
 }
@@ -108,9 +121,15 @@ function traceColumn(
   steps: string | undefined,
 ): void {
   const { name } = node;
+  if (name.at(-1)?.dynamic) {
+    frame.scope.gaps.push({ span: node.span, reason: 'This name is known only at run time.' });
+    if (sink.column) sink.column.incomplete = true;
+    return;
+  }
   const { bindings, part, wholeRow } = resolveDottedName(frame, name, role !== 'identity' && !isRowRole(role));
   const fields = part + 1 < name.length ? name.slice(part + 1).map(({ text }) => `.${text}`) : undefined;
   const path = fields || steps ? `${fields?.join('') ?? ''}${steps ?? ''}`.replace(/^\./, '') : undefined;
+  if (wholeRow && bindings.length > 1) (frame.wholeRows ??= new Set()).add(node);
   const edgeRole = path !== undefined || wholeRow ? computed(role) : role;
   for (const binding of bindings) {
     sink.edges.push(newEdge(binding, edgeRole, node.span, path));
@@ -160,6 +179,7 @@ function traceCall(frame: Frame, call: tree.Call, role: Role, sink: Sink): void 
     const isTest = isTestArgument(name, position, call.arguments.length);
     traceExpression(frame, value, isTest ? composeRoles(role, 'conditional') : valueRole, sink);
   });
+  if (takesNumbers(name)) for (const { value } of call.arguments) rejectWholeRow(frame, value);
   if (call.filter) traceExpression(frame, call.filter, composeRoles(role, 'conditional'), sink);
   // With no value argument of its own, as in `percentile_cont(0.5) within group (order by x)`, the order is the value.
   const ordersValues = call.arguments.every(({ value }) => value.kind === 'literal');

@@ -44,6 +44,10 @@ export function isScalar(call: tree.Call): boolean {
   return call.name.length === 1 && SCALARS.has(functionName(call));
 }
 
+export function takesNumbers(name: string): boolean {
+  return name === 'sum' || name === 'avg' || name === 'round' || name === 'abs';
+}
+
 export function countsRows(name: string): boolean {
   return COUNTS.has(name);
 }

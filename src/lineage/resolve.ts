@@ -99,7 +99,21 @@ function findKnownBy(
     if (found) (rivals ??= [...found]).push(...bindings);
     else found = bindings;
   }
-  return rivals ? reportAmbiguous(frame, name, rivals) : found;
+  return rivals ? (breakTie(frame, name, rivals) ?? reportAmbiguous(frame, name, rivals)) : found;
+}
+
+function breakTie(frame: Frame, { key }: tree.Identifier, rivals: readonly Binding[]): readonly Binding[] | undefined {
+  const { impliedUnnest, outputsBreakTies } = frame.context.tracer.session.dialect.semantics;
+  // The alias of an unnested array outranks any table's column.
+  const element = rivals.find(
+    ({ column, input }) => impliedUnnest && column.scope.kind === 'function' && input?.alias?.key === key,
+  );
+  if (element) return [element];
+  const column =
+    outputsBreakTies && frame.aliases !== 'hidden'
+      ? frame.scope.columns.find((each) => each.key === key && each.nameSpan)
+      : undefined;
+  return column && [{ column, input: undefined }];
 }
 
 /** The widest USING join that starts at an item and merges this name. */

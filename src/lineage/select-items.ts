@@ -1,5 +1,6 @@
 import type { Name } from '../model/schema';
 import type * as tree from '../syntax/tree';
+import { replaceHoles } from '../text/fragment';
 import type { Frame } from './context';
 import { newSink, traceExpression, traceValue } from './expression';
 import { functionName } from './functions';
@@ -88,6 +89,7 @@ function traceItem(
 
 /** A name with a placeholder in it could turn out to be any name. */
 function markNameUnknown({ scope }: Frame, column: Column): void {
+  column.name &&= replaceHoles(column.name);
   const wildcard = addWildcard(scope, column.span, column.expression);
   wildcard.incomplete = column.incomplete = true;
 }

@@ -24,13 +24,13 @@ const WITHOUT_EMAIL = 'create view v as\nselect id\nfrom raw';
 test('a local commit hides nothing, and the check touches neither the files nor the index', async () => {
   const { repository, check } = branchWith(WITHOUT_EMAIL);
   const index = readFileSync(join(repository, '.git/index'));
-  const { status, stdout } = await check();
-  expect(status).toBe(1);
+  const { code, stdout } = await check();
+  expect(code).toBe(1);
   expect(stdout).toMatch(/Breaks \(1\)\n {2}a, b\.sql:1 {2}There is no column email in v\.[^]*Not checked/);
   expect(readFileSync(join(repository, '.git/index')).equals(index)).toBe(true);
   expect(git(repository, 'status', '--porcelain')).toBe('');
   expect(await check('--base', 'HEAD')).toMatchObject({
-    status: 0,
+    code: 0,
     stdout: expect.stringMatching(/Not checked[^]*No change/),
   });
 });
@@ -58,24 +58,24 @@ test('--fail-on sets the mildest verdict that fails', async () => {
   const { check } = branchWith('create view v as select id, lower(email) as email from raw');
   const statuses = [];
   for (const level of ['breaks', 'rows', 'values', 'unknown', 'never'])
-    statuses.push((await check('--fail-on', level)).status);
+    statuses.push((await check('--fail-on', level)).code);
   expect(statuses).toEqual([0, 0, 1, 1, 0]);
 });
 
 test('an unknown ref, a shallow clone and a folder with no history each name the remedy', async () => {
   const { repository, check } = branchWith(WITHOUT_EMAIL);
   expect(await check('--base', 'nowhere')).toMatchObject({
-    status: 2,
+    code: 2,
     stderr: expect.stringMatching(/nowhere[^]*git fetch/),
   });
   const clone = temporaryFolder();
   git(clone, 'clone', '--depth', '1', pathToFileURL(repository).href, '.');
   expect(await runCli(['check', '--base', 'main'], clone)).toMatchObject({
-    status: 2,
+    code: 2,
     stderr: expect.stringMatching(/fetch/),
   });
   expect(await runCli(['check'], temporaryFolder({ 'a.sql': 'select 1' }))).toMatchObject({
-    status: 2,
+    code: 2,
     stderr: expect.stringMatching(/Commit the files first/),
   });
 });

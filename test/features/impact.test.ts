@@ -51,7 +51,7 @@ function editing(edit: string) {
 
 test('a removal is an error on its line and at each use, closed files included', () => {
   const { service, shown } = editing(staging('id, age'));
-  expect(shown('models/stg.sql')).toEqual(['error 4: Removing `email` breaks 1 model and 1 test; and blocks 1 model.']);
+  expect(shown('models/stg.sql')).toEqual(['error 4: Removing `email` breaks 1 model and 1 test, and blocks 1 model.']);
   expect(shown('models/mart.sql')).toEqual(['error 1: There is no column email in stg.']);
   expect(shown('models/last.sql')).toEqual([]);
   expect(service.filesWithProblems().map(pathOf).sort()).toEqual([
@@ -64,7 +64,7 @@ test('a removal is an error on its line and at each use, closed files included',
 
 test('milder verdicts are information', () => {
   expect(editing(staging('id, upper(mail) as email, age')).shown('models/stg.sql')).toEqual([
-    'info 4: Changing `email` may change the rows of 1 model and 1 test; and may change values in 1 model.',
+    'info 4: Changing `email` may change the rows of 1 model and 1 test, and may change values in 1 model.',
   ]);
 });
 
@@ -130,7 +130,7 @@ test('"what if" answers before any edit', () => {
   const at = { uri: uriOf('models/stg.sql'), position: { line: 3, character: 21 } };
   expect(service.whatIfSubject(at)).toBe('stg.email');
   expect(service.suppose({ ...at, action: 'drop' }).headline).toBe(
-    'If stg.email were dropped: it breaks 1 model and 1 test; and blocks 1 model.',
+    'If stg.email were dropped: it breaks 1 model and 1 test, and blocks 1 model.',
   );
   expect(service.suppose({}).headline).toMatch(/^No change in meaning/);
 });

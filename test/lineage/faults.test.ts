@@ -18,6 +18,7 @@ test.each([
   ['select *, count(*) from u group by id', 'ungrouped-column: *'],
   ['select coalesce(a, 0), count(*) from t', 'ungrouped-column: a'],
   ['select distinct a from t order by b', 'ungrouped-column: b'],
+  ['select a from t where t > 50', 'missing-column: t'],
   ['select a + 1 as n from t where n > 0', 'missing-column: n'],
 ])('PostgreSQL rejects %s', (sql, fault) => {
   expect(problemsOf(sql, { dialect: 'postgres', schema })).toEqual([fault]);
@@ -32,6 +33,8 @@ test.each([
   ['postgres', 'merge into t using u on t.id = u.id when not matched then insert (id) values (id)'],
   ['snowflake', 'select a + 1 as n from t join u on n = u.c where n > 0'],
   ['bigquery', 'select a + 1 as a, count(*) from t group by a'],
+  ['bigquery', 'select t.id, count(*) from t join u on t.id = u.id group by id'],
+  ['bigquery', 'select cast(a as string) from t, unnest(t.b) a'],
   ['mysql', 'select a, b from t group by a'],
   ['duckdb', 'create view v as select * from t, u'],
   ['tsql', 'insert into t select 1, 2'],

@@ -43,7 +43,7 @@ export function withImpact(context: Context, view: View): View {
     return markCard(card, [...new Set([...own, ...(byCard.get(card) ?? [])])], view.kind === 'pipeline');
   });
   const isMarked = cards.some(({ verdict }) => verdict);
-  const none = `Nothing here is changed or affected, in what could be checked. Not checked: ${report?.unchecked.join(' ').replaceAll('`', '') ?? ''}`;
+  const none = 'Nothing here is changed or affected. The Impact view lists what could not be checked.';
   const messages = [
     refusal,
     stale && 'These verdicts are from before the SQL was half typed.',

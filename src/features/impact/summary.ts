@@ -51,7 +51,7 @@ const EFFECTS: Readonly<Record<Verdict, (consumers: string) => string>> = {
 /** "breaks 3 models, and blocks 1 exposure". Empty when there are no findings. */
 export function effectWords(findings: readonly Finding[]): string {
   const parts = byVerdict(findings).map((group) => EFFECTS[group.verdict](consumerWords(group.findings)));
-  return parts.length > 1 ? `${parts.slice(0, -1).join('; ')}; and ${parts.at(-1) ?? ''}` : parts.join('');
+  return parts.length > 1 ? `${parts.slice(0, -1).join(', ')}, and ${parts.at(-1) ?? ''}` : parts.join('');
 }
 
 /** The subject of a sentence about a change: "Removing `email`". */

@@ -114,7 +114,7 @@ function findingRow(context: Context, { changes }: ImpactReport, finding: Findin
   });
   return {
     label: verdict === 'values' && column !== null ? `${name}.${column}` : name,
-    description: accepted ?? message,
+    description: accepted ?? (message.startsWith(`${name} `) ? message.slice(name.length + 1) : message),
     tooltip: [placeWords(finding), message, pathWords(finding)].join('\n'),
     location,
     children: steps.length > 1 ? steps : undefined,

@@ -12,6 +12,7 @@ import {
 import { UserError, type Context, type Service } from '../../features';
 import { groupBy } from '../../features/collections';
 import { rangeOf } from '../../features/document';
+import { Places } from '../../features/impact/places';
 import { placeWords } from '../../features/impact/summary';
 import type { TextEdit } from '../../features/rename/edits';
 import type { Rename } from '../../features/rename/rename';
@@ -96,19 +97,31 @@ function workspaceEdit(context: Context, edits: readonly TextEdit[]): { changes:
   return { changes: Object.fromEntries(files) };
 }
 
-/** An edit that needs confirming opens the editor's preview. One within a single file, with nothing left over, needs none. */
+/**
+ * An edit that needs confirming opens the editor's preview, but starts unticked there. So the real edits need none, and
+ * an empty one stands at each use that cannot be mended, or else beside the last edit.
+ */
 function withPreview(context: Context, { edits, leftOver }: Rename, newName: string): WorkspaceEdit {
-  const files = Object.entries(workspaceEdit(context, edits).changes);
-  const needsConfirmation = files.length > 1 || leftOver.length > 0;
-  const description =
-    leftOver.length > 0
-      ? `cannot mend ${shortList([...new Set(leftOver.map(placeWords))], 3)}`
-      : count(files.length, 'file');
+  const files = new Map<string, AnnotatedTextEdit[]>();
+  const add = (uri: string, edit: LspEdit, annotationId: string): void =>
+    void files.set(uri, [...(files.get(uri) ?? []), { ...edit, annotationId }]);
+  for (const [uri, own] of Object.entries(workspaceEdit(context, edits).changes))
+    for (const edit of own) add(uri, edit, 'rename');
+  const places = new Places(context);
+  const last = [...files].at(-1);
+  const unmended = leftOver.flatMap((finding) => places.locate(finding) ?? []);
+  const review = last?.[1].slice(-1).map(({ range }) => ({ uri: last[0], range })) ?? [];
+  for (const { uri, range } of unmended.length === 0 && files.size > 1 ? review : unmended) {
+    add(uri, { range: { start: range.end, end: range.end }, newText: '' }, 'check');
+  }
   return {
-    changeAnnotations: { rename: { label: `Rename to ${newName}`, description, needsConfirmation } },
-    documentChanges: files.map(([uri, own]) => ({
-      textDocument: { uri, version: null },
-      edits: own.map((edit): AnnotatedTextEdit => ({ ...edit, annotationId: 'rename' })),
-    })),
+    changeAnnotations: {
+      rename: { label: `Rename to ${newName}`, description: count(edits.length, 'place') },
+      check: {
+        label: unmended.length > 0 ? 'Edit these by hand' : 'Checked: nothing that was found breaks',
+        needsConfirmation: true,
+      },
+    },
+    documentChanges: [...files].map(([uri, own]) => ({ textDocument: { uri, version: null }, edits: own })),
   };
 }
