@@ -11,6 +11,7 @@ export interface WorkspaceFigures {
   readonly whereEditMs: number;
   readonly columnEditMs: number;
   readonly analysedPerWhereEdit: number;
+  readonly indexedMb: number;
   readonly residentMb: number;
   readonly heapBeforeEditsMb: number;
   readonly heapAfterEditsMb: number;
@@ -27,12 +28,15 @@ const heapMb = (): number => {
   return process.memoryUsage().heapUsed / 2 ** 20;
 };
 
+const peakMb = (): number => process.resourceUsage().maxRSS / 1024;
+
 const started = performance.now();
 const { workspace } = openProject(folder, { background: true });
 workspace.analysis(modelPath(Number(models) - 1));
 const openFileMs = performance.now() - started;
 const graph = workspace.graph();
 const coldMs = performance.now() - started;
+const indexedMb = peakMb();
 const { complete, total } = completeness(graph);
 if (complete !== total || workspace.problems().length > 0) throw new Error('The generated project was not understood.');
 
@@ -70,6 +74,7 @@ for (const turn of turns(Number(edits))) edit(turn, 'id > 0', `id > (select 1 fr
 const figures: WorkspaceFigures = {
   ...{ openFileMs, coldMs, baselineMs, whereEditMs, columnEditMs, analysedPerWhereEdit, heapBeforeEditsMb },
   heapAfterEditsMb: heapMb(),
-  residentMb: process.resourceUsage().maxRSS / 1024,
+  indexedMb,
+  residentMb: peakMb(),
 };
 console.log(JSON.stringify(figures));

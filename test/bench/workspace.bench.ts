@@ -39,9 +39,9 @@ report(
   '',
 );
 report(
-  'Peak resident memory, with a baseline (target: under 1,024)',
-  { name: '10,000 models', value: large.residentMb },
-  [],
+  'Peak resident memory among 10,000 models (target: under 1,024)',
+  { name: 'indexed', value: large.indexedMb },
+  [{ name: 'with a baseline, after edits', value: large.residentMb }],
   'MB',
 );
 report(
