@@ -37,8 +37,8 @@ select sum(value) as to$0tal from renamed r left join regions g on g.id = r.id`,
       '- sales.discount · aggregated',
       'Earlier steps net.net = price - discount · line 1',
       'Rows chosen by',
-      '- left join regions g on g.id = r.id · line 3',
       '- where not refunded · net, line 1',
+      '- left join regions g on g.id = r.id · line 3',
     );
   });
 
@@ -51,6 +51,13 @@ select sum(value) as to$0tal from renamed r left join regions g on g.id = r.id`,
       'From stripe.charges.cents · through payments',
       "Rows chosen by where status = 'paid' · payments.sql:3",
       'Used by 1 column in 1 model',
+    );
+  });
+
+  test("puts an upstream filter on its own way before the query's joins", () => {
+    const joins = ['a', 'b', 'c', 'd'].map((table) => `join ${table} on ${table}.id = p.id`).join(' ');
+    expect(hoverText(model(`select p.am$0ount from {{ ref('payments') }} p ${joins}`))).toContain(
+      "Rows chosen by\n- where status = 'paid' · payments.sql:3\n- join a on a.id = p.id · line 1\n- and 3 more",
     );
   });
 
@@ -130,7 +137,7 @@ select sum(value) as to$0tal from renamed r left join regions g on g.id = r.id`,
       (_, n) => `s${n + 1} as (select x + t.c${n} as x from s${n} join t on t.id = ${n})`,
     );
     const lines = hoverText(`with s0 as (select 0 as x), ${steps.join(',\n')} select $0x from s40`)!.split('\n');
-    expect(lines.filter((line) => line.includes('more'))).toEqual(['- and 36 more', '- and 38 more', '- and 37 more']);
+    expect(lines.filter((line) => line.includes('more'))).toEqual(['- and 36 more', '- and 38 more', '- and 38 more']);
     expect(lines.length).toBeLessThanOrEqual(18);
   });
 

@@ -32,10 +32,7 @@ export function open(text: string, settings?: WorkspaceSettings, options?: Servi
 export function readable(markdown: string) {
   return markdown
     .replace(/\[((?:\\.|`[^`]*`|[^\]])*)\]\([^)]*\)/g, '$1')
-    .replace(
-      /```sql\n([^]*?)\n```|`([^`]*)`|\\(.)|\*|^---\n/gm,
-      (_, block, code, escaped) => block ?? code ?? escaped ?? '',
-    )
+    .replace(/```sql\n([^]*?)\n```|`([^`]*)`|\\(.)|\*/g, (_, block, code, escaped) => block ?? code ?? escaped ?? '')
     .replace(/\n+/g, '\n')
     .trim();
 }

@@ -11,7 +11,7 @@ import { clip, shownCount } from '../words';
 
 export const MAX_INLINE_SQL = 72;
 const MAX_DESCRIPTION = 240;
-const MAX_ROW_CHOICES = 3;
+const MAX_ROW_CHOICES = 2;
 const MAX_DOUBTS = 1;
 
 /** A heading with its one item beside it, or with a list below. */
@@ -67,8 +67,7 @@ export function doubtsSection(doubts: readonly string[]): string | undefined {
 
 /** The last line: facts, then links that run commands. */
 export function footer(parts: readonly (string | undefined)[]): string | undefined {
-  const line = dotted(parts);
-  return line ? `---\n${line}` : undefined;
+  return dotted(parts) || undefined;
 }
 
 export function lineageLink(

@@ -43,7 +43,7 @@ export function scopeHover(
     table
       ? undefined
       : section('Reads', inputs.length > 0 ? [shortList([...new Set(inputs)].map(code), MAX_INPUTS)] : []),
-    rowsSection(context, subject, rowChoicesOfScopes(context, unit, [scope], 1)),
+    rowsSection(context, subject, rowChoicesOfScopes(context, unit, [scope])),
     doubtsSection([
       ...unknownColumns(context, unit, scope.columns),
       ...gapsOf(unit, scope).map(({ reason }) => reason),

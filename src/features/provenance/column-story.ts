@@ -37,7 +37,6 @@ export interface ColumnStory {
 }
 
 const STEPS_WANTED = 4;
-const ROWS_WANTED = 4;
 
 export function storyOfColumn(context: Context, meaning: ColumnMeaning): ColumnStory | undefined {
   const { unit, defines, reads } = meaning;
@@ -66,7 +65,12 @@ export function storyOfColumn(context: Context, meaning: ColumnMeaning): ColumnS
     addresses,
     feeds: addressesFrom(unit, columns),
     through: upstream.through.filter((id) => !addresses.some(({ asset }) => asset === id)),
-    rows: rowChoicesOfScopes(context, unit, rowScopes(meaning, columns), ROWS_WANTED),
+    rows: rowChoicesOfScopes(
+      context,
+      unit,
+      rowScopes(meaning, columns),
+      origins.reached.map(({ asset }) => asset),
+    ),
     doubts: [...new Set([...localDoubts(unit, columns), ...origins.doubts])],
   };
 }
@@ -85,7 +89,11 @@ export function storyOfAddress(context: Context, address: ColumnAddress): Column
     feeds: [],
     sources: missing ? [] : upstream.sources,
     through: upstream.through.filter((id) => id !== address.asset),
-    rows: rowChoicesOfAsset(context, address.asset, ROWS_WANTED),
+    rows: rowChoicesOfAsset(
+      context,
+      address.asset,
+      origins.reached.map(({ asset }) => asset),
+    ),
     doubts: missing ? [`${asset.name} has no column “${address.column}”.`] : [...origins.doubts],
   };
 }

@@ -1,5 +1,6 @@
 import type { Input, Scope } from '../../lineage/types';
 import type { AssetId } from '../../model/asset';
+import type { Role } from '../../model/role';
 import type { Clause } from '../../protocol';
 import type { Span } from '../../text/span';
 import { neighbours, scopeName, writerFiles } from '../assets';
@@ -28,52 +29,70 @@ export interface RowChoices {
   readonly unopened: readonly AssetId[];
 }
 
-/** What chose the rows of some scopes: in their own script, then upstream until `wanted` are found. */
-export function rowChoicesOfScopes(context: Context, unit: Unit, scopes: readonly Scope[], wanted: number): RowChoices {
+/** What chose the rows of some scopes, in their own script and upstream. `route` is the assets that a value came through. */
+export function rowChoicesOfScopes(
+  context: Context,
+  unit: Unit,
+  scopes: readonly Scope[],
+  route: readonly AssetId[] = [],
+): RowChoices {
   const feeding = feedingScopes(scopes);
   const tables = feeding.flatMap(({ kind, table, inputs }) =>
     kind === 'table' && inputs.length === 0 && table?.asset !== undefined ? [table.asset] : [],
   );
-  return withUpstream(context, localChoices(context, unit, feeding), tables, wanted);
+  return withUpstream(context, localChoices(context, unit, feeding), tables, route);
 }
 
-export function rowChoicesOfAsset(context: Context, asset: AssetId, wanted: number): RowChoices {
-  return withUpstream(context, { choices: [], undescribed: 0 }, [asset], wanted);
+export function rowChoicesOfAsset(context: Context, asset: AssetId, route: readonly AssetId[]): RowChoices {
+  return withUpstream(context, { choices: [], undescribed: 0 }, [asset], route);
 }
 
 const MAX_FILES_OPENED = 4;
+const ENOUGH = 3;
 const rememberChoices = perFile<LocalChoices[]>();
 
 type LocalChoices = Omit<RowChoices, 'unopened'>;
 
-function withUpstream(context: Context, local: LocalChoices, assets: readonly AssetId[], wanted: number): RowChoices {
+function withUpstream(
+  context: Context,
+  local: LocalChoices,
+  assets: readonly AssetId[],
+  route: readonly AssetId[],
+): RowChoices {
   const graph = context.graph();
+  const upstream = reach(assets, (id) => neighbours(graph, id, 'upstream'));
+  const onRoute = new Set(route.filter((id) => upstream.has(id)));
   const unopened: AssetId[] = [];
-  let { choices, undescribed } = local;
+  const [near, far]: [RowChoice[], RowChoice[]] = [[...local.choices], []];
+  let { undescribed } = local;
   let opened = 0;
-  for (const asset of reach(assets, (id) => neighbours(graph, id, 'upstream'))) {
-    if (!graph.writers(asset).some(({ rowSources }) => rowSources.some(({ role }) => role !== 'sort'))) continue;
-    if (choices.filter(dropsRows).length >= wanted || opened >= MAX_FILES_OPENED) {
+  for (const asset of new Set([...onRoute, ...upstream])) {
+    const has = (test: (role: Role) => boolean): boolean =>
+      graph.writers(asset).some(({ rowSources }) => rowSources.some(({ role }) => test(role)));
+    if (!has((role) => role !== 'sort')) continue;
+    const wanted = near.length + far.length < ENOUGH || (onRoute.has(asset) && has((role) => role === 'filter'));
+    if (!wanted || opened >= MAX_FILES_OPENED) {
       unopened.push(asset);
       continue;
     }
     for (const path of writerFiles(graph, asset).slice(0, MAX_FILES_OPENED)) {
       opened++;
       for (const found of rememberChoices(context, path, asset, () => choicesInFile(context, path, asset))) {
-        choices = choices.concat(found.choices);
+        for (const choice of found.choices) (onRoute.has(asset) ? near : far).push(choice);
         undescribed += found.undescribed;
       }
     }
   }
-  const distinct = uniqueBy(choices, ({ path, line, text }) => `${path}:${line}:${text}`);
-  return {
-    choices: [...distinct.filter(dropsRows), ...distinct.filter((choice) => !dropsRows(choice))],
-    undescribed,
-    unopened,
-  };
+  // A filter on the value's own way explains a wrong number most often, then a join, and last a grouping or a limit.
+  const all = [...near, ...far];
+  const ranked = [...near.filter(isFilter), ...all.filter(dropsRows), ...all];
+  return { choices: uniqueBy(ranked, ({ path, line, text }) => `${path}:${line}:${text}`), undescribed, unopened };
 }
 
-/** Filters and joins explain a wrong number more often than a grouping or a limit does, so they come first. */
+function isFilter({ text }: RowChoice): boolean {
+  return /^(where|having|qualify)/.test(text);
+}
+
 function dropsRows({ text }: RowChoice): boolean {
   return !/^(group|distinct|limit)/.test(text);
 }
