@@ -113,7 +113,7 @@ export function flowOf(
     uses: reads.uses(),
     upstream: [...reads.assets.values()].filter(({ asset }) => asset !== target),
     incomplete: [...reads.doubts],
-    evidence: { ...evidence, place: locator.place(span) },
+    evidence: { place: locator.place(span), ...evidence },
     span: locator.span(span),
   };
 }

@@ -178,7 +178,10 @@ function resultSchema({ rendering, reader }: NodeWork, lineage: ScriptLineage): 
     .findLast(({ operation }) => operation === 'select');
   if (!result) return { columns: [], open: 'its query could not be read' };
   const own = schemaOf(result.scope);
-  const schema = { ...own, columns: [...own.columns, ...listedSchema(reader.dialect, rendering.addedColumns).columns] };
+  const schema = {
+    columns: [...own.columns, ...listedSchema(reader.dialect, rendering.addedColumns).columns],
+    open: own.open,
+  };
   const broken =
     lineage.problems.some(({ code }) => code !== 'dynamic') || rendering.problems.some(({ code }) => code === 'jinja');
   if (broken) return opened(schema, BROKEN);
@@ -248,7 +251,7 @@ function resultOf(work: NodeWork, facts: AssetFacts, tables: Tables): UnitResult
   const referenced = upstream.flatMap((node) => (node ? [nodeFile(state, node)] : []));
   return {
     assets: [
-      { ...facts, columns: schema?.columns.filter(({ name }) => name !== ''), open: schema?.open },
+      { columns: schema?.columns.filter(({ name }) => name !== ''), open: schema?.open, ...facts },
       ...distinct(work.mentions, ({ id }) => id).map(named),
     ],
     flows,

@@ -33,7 +33,7 @@ export class Tables {
     const lookup = (name: TableName): KnownTable => this.bind(name);
     const listTables = (): TableName[] =>
       createdNames(this.state, 'table').map((address) => tableNameAt(this.reader.dialect, address, false));
-    const lineage = traceScript(script, fragment.sql, { ...options, lookup, listTables });
+    const lineage = traceScript(script, fragment.sql, { lookup, listTables, ...options });
     for (const table of lineage.tables) (table as { asset?: string }).asset = this.assetOf(table);
     return lineage;
   }
