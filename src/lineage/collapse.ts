@@ -1,21 +1,16 @@
 import { composeRoles, isRowRole, type Role } from '../model/role';
 import type { Column, Edge, Scope, Source, Table } from './types';
 
-export interface CollapseOptions {
-  /** Called for each column or scope on the way that holds a gap, and for each name that matches nothing. */
-  readonly onGap?: (at: Column | Scope) => void;
-}
-
 /** The real table columns behind a column, with CTEs, subqueries and temporary tables resolved away. */
-export function columnSources(column: Column, options?: CollapseOptions): Source[] {
-  const walk = new Walk(options);
+export function columnSources(column: Column): Source[] {
+  const walk = new Walk();
   walk.visitColumn(column, 'identity', undefined);
   return walk.run();
 }
 
 /** The real table columns that decide which rows a scope has, at any depth. */
-export function rowSources(scope: Scope, options?: CollapseOptions): Source[] {
-  const walk = new Walk(options);
+export function rowSources(scope: Scope): Source[] {
+  const walk = new Walk();
   walk.visitRows(scope, 'identity');
   return walk.run();
 }
@@ -37,6 +32,10 @@ const ROLE_BITS: Readonly<Record<Role, number>> = {
   sort: 256,
 };
 
+const MAX_PATHS = 5000;
+/** A recursive CTE could lengthen a path for ever. */
+const MAX_PATH_LENGTH = 200;
+
 type Step =
   | { readonly column: Column; readonly scope: undefined; readonly role: Role; readonly path: string | undefined }
   | { readonly column: undefined; readonly scope: Scope; readonly role: Role; readonly path: undefined };
@@ -48,8 +47,6 @@ class Walk {
   private paths: Set<string> | undefined;
   private readonly sources: Source[] = [];
   private crossedStatements = false;
-
-  constructor(private readonly options: CollapseOptions | undefined) {}
 
   visitColumn(column: Column, role: Role, path: string | undefined): void {
     if (path === undefined ? this.isNew(column, role) : this.isNewPath(`${column.id} ${role} ${path}`)) {
@@ -76,30 +73,28 @@ class Walk {
       return;
     }
     if (scope.kind === 'table') this.crossedStatements = true;
-    if (column.incomplete) this.options?.onGap?.(column);
     if (column.ambiguous) {
       const candidates = candidateTables(column);
       if (candidates.length !== 1 || column.sources.some((edge) => edge.column.incomplete)) {
-        if (candidates.length === 0) this.options?.onGap?.(column);
         this.sources.push({ table: undefined, column, role, path, candidates });
         this.crossedStatements = true;
         return;
       }
     }
-    for (const edge of column.sources) this.follow(edge, role, path);
+    for (const edge of column.sources) this.follow(edge, role, pathThrough(column, edge, path));
     for (const input of column.subqueries ?? []) this.visitRows(input.scope, isRowRole(role) ? role : 'identity');
   }
 
   private follow(edge: Edge, role: Role, path: string | undefined): void {
-    // A field read later is still a field of this column only if the column was passed on unchanged.
-    this.visitColumn(edge.column, composeRoles(role, edge.role), edge.role === 'identity' ? path : edge.path);
+    // Stacked diamonds could double the paths at each level.
+    const isKept = (this.paths?.size ?? 0) < MAX_PATHS;
+    this.visitColumn(edge.column, composeRoles(role, edge.role), isKept ? path : undefined);
   }
 
   private expandRows(scope: Scope, role: Role): void {
-    if (scope.gaps.length > 0) this.options?.onGap?.(scope);
     if (isRealTable(scope)) return;
     if (scope.kind === 'table') this.crossedStatements = true;
-    for (const edge of scope.rowSources) this.follow(edge, role, undefined);
+    for (const edge of scope.rowSources) this.follow(edge, role, edge.path);
     for (const input of scope.inputs) {
       // Subqueries in a column matter to rows only when that column does.
       if (input.use === 'value') continue;
@@ -123,6 +118,14 @@ class Walk {
     this.paths ??= new Set();
     return this.paths.size < this.paths.add(key).size;
   }
+}
+
+/** A field read later is a field of the source too, if the column between only copied, picked or unnested it. */
+function pathThrough({ expression, scope }: Column, edge: Edge, later: string | undefined): string | undefined {
+  if (edge.role === 'identity') return later;
+  const onlyPicks = scope.kind === 'function' || expression?.kind === 'column' || expression?.kind === 'access';
+  if (later === undefined || !onlyPicks || later.length > MAX_PATH_LENGTH) return edge.path;
+  return edge.path === undefined ? later : `${edge.path}${later.startsWith('[') ? '' : '.'}${later}`;
 }
 
 /** A subquery in ON chooses rows as part of the join; anywhere else, as a filter. */

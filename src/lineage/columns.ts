@@ -4,7 +4,7 @@ import { addNamedColumn, newColumn, newEdge, rename } from './nodes';
 import type { Column, ColumnIndex, Edge, Scope } from './types';
 
 /** Up to this many columns, a scan is quicker than building an index. */
-const SCAN_LIMIT = 12;
+const SCAN_LIMIT = 40;
 
 /** The column that a scope is known to have under this name. */
 export function findColumn(scope: Scope, key: string): Column | undefined {

@@ -5,6 +5,9 @@ import { newColumn, newScope, type ScopeSite } from './nodes';
 import type { Session } from './session';
 import type { Binding, Column, Fault, Input, Placement, Scope, StatementLineage, Table } from './types';
 
+/** The name of the row that an upsert offers. */
+export const PROPOSED_ROW = 'excluded';
+
 /** What lasts for one statement. */
 export interface Tracer {
   readonly session: Session;

@@ -2,12 +2,12 @@ import { composeRoles, isRowRole, type Role } from '../model/role';
 import type * as tree from '../syntax/tree';
 import { textOf } from '../text/span';
 import { isOpen, readColumn } from './columns';
-import { addColumnReference, innerContext, type Frame } from './context';
+import { addColumnReference, innerContext, PROPOSED_ROW, type Frame } from './context';
 import { findItem, resolveDottedName } from './dotted-name';
 import { countsRows, functionName, isAggregate, isTestArgument, takesNumbers } from './functions';
 import { addInput, newEdge } from './nodes';
 import { traceQuery } from './query';
-import { reportMissing } from './resolve';
+import { reportMissing, resolveInItem } from './resolve';
 import { builtInName } from './session';
 import { expandStar, type Slot } from './stars';
 import type { Column, Edge } from './types';
@@ -169,6 +169,7 @@ function traceCase(frame: Frame, { operand, branches, otherwise }: tree.CaseExpr
 
 function traceCall(frame: Frame, call: tree.Call, role: Role, sink: Sink): void {
   const name = functionName(call);
+  if (name === 'values' && traceProposedValue(frame, call, role, sink)) return;
   const aggregate = isAggregate(call);
   const barred = frame.aggregatesBarred;
   if (aggregate && !call.over) sink.aggregated = frame.aggregatesBarred = true;
@@ -187,6 +188,20 @@ function traceCall(frame: Frame, call: tree.Call, role: Role, sink: Sink): void 
   for (const { expression } of call.orderBy ?? []) traceExpression(frame, expression, orderRole, sink);
   frame.aggregatesBarred = barred;
   if (call.over) traceWindow(frame, call.over, composeRoles(role, 'window'), sink);
+}
+
+/** In MySQL's ON DUPLICATE KEY UPDATE, `VALUES(c)` is what the INSERT offered for `c`. */
+function traceProposedValue(frame: Frame, call: tree.Call, role: Role, sink: Sink): boolean {
+  const proposed = frame.items.find(
+    ({ input }) => input.scope.name === PROPOSED_ROW && input.scope.owner === frame.scope,
+  );
+  const argument = call.arguments[0]?.value;
+  const name = argument?.kind === 'column' ? argument.name.at(-1) : undefined;
+  if (!proposed || !argument || !name) return false;
+  const bindings = resolveInItem(frame, proposed, name);
+  for (const binding of bindings) sink.edges.push(newEdge(binding, role, call.span));
+  addColumnReference(frame, name.span, bindings, argument, 'expression');
+  return true;
 }
 
 /** In `name.upper()` and T-SQL's `doc.value(…)`, what looks like the function's schema is a column. */

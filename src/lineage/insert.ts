@@ -1,7 +1,7 @@
 import type { Name } from '../model/schema';
 import type * as tree from '../syntax/tree';
 import { isOpen } from './columns';
-import { addFault, addItem, newFrame, qualifierOf, type Context, type Frame } from './context';
+import { addFault, addItem, newFrame, PROPOSED_ROW, qualifierOf, type Context, type Frame } from './context';
 import { traceRowClause, traceValue } from './expression';
 import { spanOfName } from './from';
 import { addColumn, addInput, addWildcard, nameOf, newScope } from './nodes';
@@ -139,7 +139,7 @@ function traceUpsert(context: Context, insert: tree.Insert, { into }: tree.Inser
   );
   const { upsert } = insert;
   if (!upsert) return frame;
-  const excluded = upsert.rowAlias ?? builtInName(context.tracer.session, 'excluded');
+  const excluded = upsert.rowAlias ?? builtInName(context.tracer.session, PROPOSED_ROW);
   const proposed = addInput(
     target,
     proposedRow(context, target, before),
@@ -162,7 +162,7 @@ function traceUpsert(context: Context, insert: tree.Insert, { into }: tree.Inser
 /** The row that the INSERT offers: its own values, and defaults for the table's other columns. */
 function proposedRow(context: Context, target: Scope, before: Scope): Scope {
   const row = newScope({ ...context, placement: 'derived', owner: target }, 'select', target.span, undefined);
-  row.name = 'excluded';
+  row.name = PROPOSED_ROW;
   row.inputs.push(...target.inputs.filter(({ use }) => use === 'from'));
   for (const column of target.columns) {
     const copy = column.wildcard ? addWildcard(row, column.span) : addColumn(row, nameOf(column), column.span);

@@ -1,6 +1,7 @@
 import type { Dialect } from '../dialect/dialect';
 import { foldName } from '../dialect/fold';
 import { tableKey, type Name, type TableName } from '../model/schema';
+import type * as tree from '../syntax/tree';
 import type { LineageOptions } from './types';
 
 /** The current database and schema, which complete the names in a script. */
@@ -8,6 +9,8 @@ export class Namespace {
   private database: Name | undefined;
   private schema: Name | undefined;
   private readonly dialect: Dialect;
+  /** The variables that hold a plain string, by their name in lower case. */
+  private readonly constants = new Map<string, string>();
   private readonly implicitSchema: string;
 
   constructor({ dialect, defaultDatabase, defaultSchema }: LineageOptions) {
@@ -22,6 +25,24 @@ export class Namespace {
     if (second) [this.database, this.schema] = [first, second];
     else if (level === 'schema') this.schema = first;
     else [this.database, this.schema] = [first, undefined];
+  }
+
+  /** With no text, the variable's value is no longer known. */
+  assign(variable: Name, text: string | undefined): void {
+    if (text === undefined) this.constants.delete(variable.text.toLowerCase());
+    else this.constants.set(variable.text.toLowerCase(), text);
+  }
+
+  /** The name that `IDENTIFIER($variable)` stands for, when the script has set that variable to a plain name. */
+  spelledOut(parts: tree.QualifiedName): tree.QualifiedName {
+    const [only] = parts;
+    const variable =
+      only?.dynamic && parts.length === 1 ? /^identifier\(\s*[$:]?(\w+)\s*\)$/i.exec(only.text)?.[1] : undefined;
+    const value = variable === undefined ? undefined : this.constants.get(variable.toLowerCase());
+    if (!only || value === undefined || !/^[\w$]+(\.[\w$]+)*$/.test(value)) return parts;
+    return value
+      .split('.')
+      .map((text) => ({ text, key: foldName(this.dialect, text, false), quoted: false, span: only.span }));
   }
 
   qualify(parts: readonly Name[]): TableName {

@@ -133,7 +133,10 @@ function findMerged(
 }
 
 function openItems(items: readonly FromItem[], key: string): FromItem[] {
-  return items.filter((item) => !item.hidden && !item.qualifiedOnly && mayHold(item.input.scope, key));
+  return items.filter(
+    (item) =>
+      !item.hidden && !item.qualifiedOnly && (mayHold(item.input.scope, key) || findDiscovered(item.input.scope, key)),
+  );
 }
 
 function readThrough(frame: Frame, open: readonly FromItem[], name: tree.Identifier): readonly Binding[] {

@@ -4,7 +4,7 @@ import { replaceHoles } from '../text/fragment';
 import type { Frame } from './context';
 import { newSink, traceExpression, traceValue } from './expression';
 import { functionName } from './functions';
-import { addColumn, addWildcard, newEdge } from './nodes';
+import { addColumn, addWildcard, newColumn, newEdge } from './nodes';
 import { builtInName } from './session';
 import { expandStar, type Slot } from './stars';
 import { generatedColumns } from './table-functions';
@@ -35,11 +35,23 @@ function traceUnaliased(frame: Frame, item: tree.SelectItem): void {
   const generated = expression.kind === 'call' ? generatedColumns(functionName(expression)) : undefined;
   if (generated) {
     for (const name of generated.names) traceItem(frame, item, builtInName(session, name), undefined);
+    if (!generated.open) addMapEntries(frame);
     if (generated.open) traceValue(frame, addWildcard(frame.scope, item.span, expression), expression);
     return;
   }
   const written = expression.kind === 'column' ? expression.name.at(-1) : undefined;
   traceItem(frame, item, written ?? impliedName(frame, expression), written);
+}
+
+/** Over a map, a generator's `col` is `key` and `value` instead, and only a later use shows which it was. */
+function addMapEntries({ scope, context }: Frame): void {
+  const element = scope.columns.at(-1);
+  if (!element) return;
+  for (const name of ['key', 'value']) {
+    const entry = newColumn(scope, builtInName(context.tracer.session, name), element.span, element.expression);
+    entry.sources.push(...element.sources);
+    scope.discovered.push(entry);
+  }
 }
 
 /** Text filled in at run time may be any number of items. */

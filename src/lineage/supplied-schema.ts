@@ -3,35 +3,34 @@ import { foldName } from '../dialect/fold';
 import type { Name, Schema, TableName } from '../model/schema';
 import type { KnownTable, LineageOptions } from './types';
 
-interface Entry {
-  readonly parts: readonly string[];
-  readonly columns: readonly string[];
-}
-
 /** Answers look-ups from a map of dotted table names to columns. Case is ignored unless two names differ only by it. */
 export function suppliedSchema(
   tables: Readonly<Record<string, readonly string[]>>,
   dialect: Dialect,
 ): Required<Pick<LineageOptions, 'lookup' | 'listTables'>> {
-  const entries = Object.entries(tables).map(([name, columns]): Entry => ({ parts: name.split('.'), columns }));
-  const byLastPart = new Map<string, Entry[]>();
-  for (const entry of entries) {
-    const last = entry.parts.at(-1)?.toLowerCase() ?? '';
-    byLastPart.set(last, [...(byLastPart.get(last) ?? []), entry]);
+  const byLastPart = new Map<string, string[]>();
+  for (const name of Object.keys(tables)) {
+    const namesakes = byLastPart.get(lastPart(name));
+    if (namesakes) namesakes.push(name);
+    else byLastPart.set(lastPart(name), [name]);
   }
   const bare = (text: string): Name => ({ text, key: foldName(dialect, text, false) });
   return {
     lookup(name): KnownTable | undefined {
-      const namesakes = byLastPart.get(name.name.text.split('.').at(-1)?.toLowerCase() ?? '');
-      const entry = namesakes && bestMatch(namesakes, name, dialect);
-      return entry && { schema: schemaFromNames(entry.columns, dialect) };
+      const match = bestMatch(byLastPart.get(lastPart(name.name.text)) ?? [], name, dialect);
+      const columns = match === undefined ? undefined : tables[match];
+      return columns && { schema: schemaFromNames(columns, dialect) };
     },
     listTables: () =>
-      entries.map(({ parts }) => {
-        const [name = bare(''), schema, database] = parts.map(bare).reverse();
+      Object.keys(tables).map((dotted) => {
+        const [name = bare(''), schema, database] = dotted.split('.').map(bare).reverse();
         return { database, schema, name };
       }),
   };
+}
+
+function lastPart(dotted: string): string {
+  return dotted.slice(dotted.lastIndexOf('.') + 1).toLowerCase();
 }
 
 /** Columns from a list that records no quoting. */
@@ -50,8 +49,9 @@ export function schemaFromNames(names: readonly string[], dialect: Dialect): Sch
 }
 
 /** The one entry that agrees with the name in most parts and contradicts it in none. */
-function bestMatch(entries: readonly Entry[], name: TableName, dialect: Dialect): Entry | undefined {
-  const scored = entries.map((entry) => ({ entry, score: agreement(entry.parts, name, dialect) }));
+function bestMatch(entries: readonly string[], name: TableName, dialect: Dialect): string | undefined {
+  if (entries.length === 1 && !name.database && !name.schema && !name.name.text.includes('.')) return entries[0];
+  const scored = entries.map((entry) => ({ entry, score: agreement(entry.split('.'), name, dialect) }));
   const best = Math.max(...scored.map(({ score }) => score));
   const winners = scored.filter(({ score }) => score === best);
   return best > 0 && winners.length === 1 ? winners[0]?.entry : undefined;

@@ -18,7 +18,8 @@ export class TableRegistry {
   ) {}
 
   /** The table that a name means here. A temporary table hides a permanent one while it lives. */
-  named(parts: tree.QualifiedName, use: TableUse): Table {
+  named(written: tree.QualifiedName, use: TableUse): Table {
+    const parts = this.namespace.spelledOut(written);
     if (isTemporaryName(parts)) return this.temporaryNamed(parts);
     const name = this.namespace.qualify(parts);
     return this.liveTemporary(parts, name) ?? this.at(name, use, parts.some(isDynamic));

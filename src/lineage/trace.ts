@@ -39,6 +39,10 @@ function traceStatement(session: Session, node: tree.Statement): void {
       break;
     case 'variable':
       traceExpressions(session, node, node.value ? [node.value] : []);
+      session.namespace.assign(
+        node.name,
+        node.value?.kind === 'literal' && !session.conditional ? node.value.value : undefined,
+      );
       // A session variable keeps its sigil when it is read, so only a scripted one can pass for a column.
       if (session.routine || session.dialect.semantics.bareVariables) session.variables.add(node.name.key);
       break;

@@ -181,6 +181,22 @@ describe('stars and nested data', () => {
     checkLineage("select a -> 'user' ->> 'name' as who from t", 'who <- t.a:user.name transformation', postgres);
   });
 
+  test('paths join up through CTEs and FLATTEN', () => {
+    checkLineage(
+      'with x as (select a:user as who from t) select f.value:id as id from x, lateral flatten(who:orders) f',
+      'id <- t.a:user.orders.id transformation',
+      snowflake,
+    );
+  });
+
+  test('an exploded map has a key and a value', () => {
+    checkLineage(
+      'select key, x.value from (select explode(a) from t) x',
+      'key <- t.a transformation\n value <- t.a transformation',
+      { dialect: 'spark', schema },
+    );
+  });
+
   test('a whole row is all of its columns', () => {
     checkLineage('select to_json(x) as j from u x', 'j <- u.c transformation, u.id transformation', postgres);
   });

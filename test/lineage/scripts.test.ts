@@ -18,6 +18,14 @@ describe('writes', () => {
     );
   });
 
+  test("MySQL's VALUES() is the row that was offered", () => {
+    checkLineage(
+      'insert into u select id, a from t on duplicate key update c = values(c)',
+      'u.id <- t.id\n u.c <- t.a',
+      { dialect: 'mysql', schema },
+    );
+  });
+
   test('INSERT FIRST filters each target by the conditions before it', () => {
     checkLineage(
       'insert first when a > 0 then into x (p) values (id) when b > 0 then into y (p) values (id) select * from t',
@@ -121,6 +129,10 @@ describe('scripts', () => {
         postgres,
       ),
     ).toEqual([]);
+  });
+
+  test('IDENTIFIER reads a variable that holds a plain name', () => {
+    checkLineage("set source = 'db.u'; select c from identifier($source)", 'c <- db.u.c', { dialect: 'snowflake' });
   });
 
   test('a name or statement built at run time is reported', () => {

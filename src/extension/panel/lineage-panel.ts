@@ -1,4 +1,5 @@
-import { Disposable, Uri, ViewColumn, window, type WebviewPanel } from 'vscode';
+import type { Disposable } from 'vscode';
+import { Uri, ViewColumn, window, type WebviewPanel } from 'vscode';
 import type { ExportFormat, ViewRequest } from '../../protocol';
 import type { App } from '../app';
 import { PanelSession } from './panel-session';
