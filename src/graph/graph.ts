@@ -2,6 +2,7 @@ import { columnKey, type AssetFacts, type AssetId } from '../model/asset';
 import type { ContainerFacts, Contribution, Flow } from '../model/flow';
 import { downstreamLinks, upstreamLinks, type LinkIndex } from './links';
 import { byEvidence, mergeAsset } from './merge';
+import { FactsByName } from './name-index';
 import type { Asset, ColumnLink } from './types';
 
 /** What is worked out for one asset on demand, and dropped when anything about it changes. */
@@ -35,6 +36,8 @@ export class Graph {
   structure = 0;
   private readonly contributions = new Map<string, Contribution>();
   private readonly nodes = new Map<AssetId, Node>();
+  /** Built at first use, and kept up from then on. */
+  private byName: FactsByName | undefined;
 
   set(id: string, contribution: Contribution | undefined): void {
     const old = this.contributions.get(id);
@@ -94,6 +97,16 @@ export class Graph {
       ];
       return names.some((each) => `.${each.toLowerCase()}`.endsWith(`.${sought}`));
     });
+  }
+
+  /** What is said of the assets whose name or relation has the same last part as this name, without a search. */
+  namesakes(name: string): AssetFacts[] {
+    if (!this.byName) {
+      this.byName = new FactsByName();
+      for (const { assets } of this.contributions.values())
+        for (const facts of assets) this.byName.change(facts, 'add');
+    }
+    return this.byName.endingLike(name);
   }
 
   /** The assets that a file defines or writes, in its order. */
@@ -175,7 +188,10 @@ export class Graph {
       node.derived = undefined;
       if (node.facts.size + node.writers.size + node.readers.size === 0) this.nodes.delete(id);
     };
-    for (const facts of assets) touch(facts.id, (node) => node.facts[change](facts));
+    for (const facts of assets) {
+      touch(facts.id, (node) => node.facts[change](facts));
+      this.byName?.change(facts, change);
+    }
     for (const flow of flows) {
       touch(flow.target, (node) => node.writers[change](flow));
       let last: AssetId | undefined;

@@ -1,6 +1,7 @@
 import { VERDICTS, type Change, type Finding, type ImpactReport, type PathStep } from '../protocol/impact';
 import { acceptedReason } from './accept';
 import { findBlocked } from './blocked';
+import { findBrokenDeclarations } from './declared';
 import type { Step } from './drift';
 import { findMentions } from './mentions';
 import { groupBy, type Draft, type Run } from './run';
@@ -11,7 +12,7 @@ const MAX_PATH = 24;
 
 export function buildReport(run: Run, base: string, supposed: readonly Change[]): ImpactReport {
   const summaries = run.working.files().flatMap((file) => run.working.summary(file) ?? []);
-  const found = [...run.drafts.values()].flat();
+  const found = [...run.drafts.values(), findBrokenDeclarations(run)].flat();
   const blocked = findBlocked(
     run,
     found.filter(({ verdict, fullRefresh }) => verdict === 'breaks' && !fullRefresh),

@@ -11,6 +11,8 @@ export interface Hop {
   readonly role: Role;
   /** A struct field or JSON path within the column. */
   readonly path?: string;
+  /** A declaration says that the value is hashed on the way. */
+  readonly hashed?: boolean;
   readonly candidates?: readonly AssetId[];
 }
 
@@ -58,7 +60,7 @@ export interface Flow {
   readonly outranked?: boolean;
 }
 
-/** Tags on a database, or on a schema. */
+/** Tags on a database, on a schema or, with neither, on the whole account. */
 export interface ContainerFacts {
   readonly database?: string;
   readonly schema?: string;

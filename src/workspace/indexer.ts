@@ -1,5 +1,6 @@
 import { Graph } from '../graph';
 import type { Contribution } from '../model/flow';
+import { Declarer } from './declared/declarer';
 import { lower } from './names/match';
 import { createdInput, definitionsInput, type Definition } from './names/name-index';
 import { outlineQuery } from './names/outline';
@@ -20,6 +21,7 @@ const NEVER = (): boolean => false;
 export class Indexer {
   /** Each file's summary when it was last indexed. */
   readonly summaries = new Map<string, FileSummary>();
+  readonly declarer = new Declarer();
   private readonly merged = new Graph();
   /** What the graph has yet to take in. A state whose graph nobody asks for never pays for one. */
   private readonly unmerged = new Map<string, Contribution | undefined>();
@@ -48,6 +50,7 @@ export class Indexer {
   graph(): Graph {
     for (const [id, contribution] of this.unmerged) this.merged.set(id, contribution);
     this.unmerged.clear();
+    this.declarer.update(this.state, this.merged);
     return this.merged;
   }
 

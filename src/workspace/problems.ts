@@ -17,7 +17,7 @@ const NAMES_SHOWN = 6;
 
 /** Every problem of an indexed workspace, in order of file and line. */
 export function allProblems(state: State, indexer: Indexer): WorkspaceProblem[] {
-  const problems = [...settingsProblems(state), ...cycleProblems(indexer)];
+  const problems = [...settingsProblems(state), ...graphProblems(indexer)];
   for (const [file, summary] of indexer.summaries) {
     // SQL that a warehouse holds is not the user's to mend here; its flows say that they are incomplete.
     if (!isVirtual(file)) for (const problem of summary.problems) problems.push({ ...problem, file });
@@ -37,7 +37,7 @@ export function allProblems(state: State, indexer: Indexer): WorkspaceProblem[] 
 export function problemsOfFile(state: State, indexer: Indexer, path: string): FileProblem[] {
   const shared = [
     ...settingsProblems(state),
-    ...(indexer.progress().done === indexer.progress().total ? cycleProblems(indexer) : []),
+    ...(indexer.progress().done === indexer.progress().total ? graphProblems(indexer) : []),
   ];
   return [...(state.engine.get(summaryQuery, path)?.problems ?? []), ...shared.filter(({ file }) => file === path)];
 }
@@ -55,6 +55,11 @@ export function settingsProblems(state: State): WorkspaceProblem[] {
 
 function located(state: State, file: string, problem: Problem): WorkspaceProblem {
   return { ...new Locator(file, problem.span.start > 0 ? (readText(state, file) ?? '') : '').problem(problem), file };
+}
+
+/** Those that only the whole graph shows. */
+function graphProblems(indexer: Indexer): WorkspaceProblem[] {
+  return [...cycleProblems(indexer), ...indexer.declarer.current.problems];
 }
 
 function cycleProblems(indexer: Indexer): WorkspaceProblem[] {

@@ -8,6 +8,7 @@ import { configReading } from './config/queries';
 import type { Config } from './config/types';
 import { createDbtHost } from './dbt/host';
 import { dbtRoots, nodeOfAsset } from './dbt/projects';
+import type { Declarations } from './declared/types';
 import { Files, sameText } from './files';
 import { Indexer } from './indexer';
 import { Engine } from './memo/engine';
@@ -250,6 +251,12 @@ export class Workspace {
 
   config(): Config {
     return configReading(this.state).config;
+  }
+
+  /** The `assets` and `tags` of headwater.yml, as they resolve once all is indexed. */
+  declarations(): Declarations {
+    this.graph();
+    return this.state.indexer.declarer.current;
   }
 
   dbtRoots(): readonly string[] {

@@ -10,6 +10,8 @@ interface Rule {
   /** `string`, `boolean`, `number`, `array` or `object`. Without it or `enum`, any value will do. */
   readonly type?: string;
   readonly enum?: readonly unknown[];
+  /** Rules of different types. A value of none of those types is held to the first. */
+  readonly anyOf?: readonly Rule[];
   readonly items?: Rule;
   readonly properties?: Readonly<Record<string, Rule>>;
   readonly additionalProperties?: Rule | boolean;
@@ -67,6 +69,8 @@ function read(check: Check, written: unknown, given: Rule, name: string): unknow
   if (check.budget < 0) return undefined;
   const rule = given.$ref ? (ROOT.definitions?.[given.$ref.replace('#/definitions/', '')] ?? {}) : given;
   const type = isMap(node) ? 'object' : isSeq(node) ? 'array' : isScalar(node) ? typeof node.value : 'unknown';
+  if (rule.anyOf)
+    return read(check, written, rule.anyOf.find((each) => each.type === type) ?? rule.anyOf[0] ?? {}, name);
   if (rule.enum) return readChoice(check, node, rule.enum, name);
   if (rule.type === 'string' && type === 'number' && isScalar(node)) return node.source;
   if (rule.type && rule.type !== type) return report(check, node, `\`${name}\` must be ${EXPECTED[rule.type]}.`);

@@ -26,11 +26,46 @@ export interface AcceptedBreak {
   readonly reason: string;
 }
 
+/** `from` is a column of the upstream end, and `to` of the downstream end. */
+export interface ColumnMapping {
+  readonly from: string;
+  readonly to?: string;
+  readonly how?: 'copied' | 'transformed' | 'hashed' | 'aggregated' | 'filter';
+}
+
+export interface LinkEntry {
+  readonly asset: string;
+  readonly columns?: readonly (string | ColumnMapping)[];
+}
+
+/** Something that no parser sees. Without a `kind`, more about an asset that exists. */
+export interface AssetEntry {
+  readonly name: string;
+  readonly kind?: string;
+  readonly description?: string;
+  readonly owner?: string;
+  readonly link?: string;
+  readonly properties?: Readonly<Record<string, unknown>>;
+  readonly upstream?: readonly (string | LinkEntry)[];
+  readonly downstream?: readonly (string | LinkEntry)[];
+}
+
+export interface TagEntry {
+  readonly tag: string;
+  readonly value?: string | boolean;
+  readonly database?: string;
+  readonly schema?: string;
+  readonly asset?: string;
+  readonly columns?: readonly string[];
+}
+
 /** The valid part of headwater.yml. To add a section, add it here and to media/headwater.schema.json. */
 export interface Config extends Omit<FolderConfig, 'migrations'> {
   readonly version?: typeof CONFIG_VERSION;
   readonly schemaFile?: string;
   readonly accepted?: readonly AcceptedBreak[];
+  readonly assets?: readonly AssetEntry[];
+  readonly tags?: { readonly sensitive?: readonly string[]; readonly apply?: readonly TagEntry[] };
   readonly include?: readonly string[];
   readonly exclude?: readonly string[];
   readonly folders?: Readonly<Record<string, FolderConfig>>;
