@@ -13,6 +13,7 @@ import { lenses } from './lenses';
 import { definition } from './navigation/definition';
 import { highlights } from './navigation/highlight';
 import { references } from './navigation/references';
+import { importOpenLineage, openLineage } from './openlineage';
 import { outline } from './outline';
 import { queryUpToCte } from './query-up-to-cte';
 import { prepareRename, rename } from './rename/rename';
@@ -61,6 +62,8 @@ export class Service {
   readonly acceptBreak = this.feature(acceptBreak);
   readonly prepareRename = this.feature(prepareRename);
   readonly rename = this.feature(rename);
+  readonly openLineage = this.feature(openLineage);
+  readonly importOpenLineage = this.feature(importOpenLineage);
   readonly warehouseTargets = this.feature(warehouseTargets);
   readonly warehouseStatus = this.feature(warehouseStatus);
 

@@ -4,7 +4,7 @@ import { isGenerated, SQL_EXTENSIONS } from '../workspace';
 import { statOf } from './disk-file';
 import type { GitIgnores } from './gitignore';
 
-const OTHER_EXTENSIONS = 'yml yaml json jsonl csv md py ipynb ts tsx mts cts js jsx mjs cjs sqlfluff'.split(' ');
+const OTHER_EXTENSIONS = 'yml yaml json jsonl ndjson csv md py ipynb ts tsx mts cts js jsx mjs cjs sqlfluff'.split(' ');
 const EXTENSIONS = new Set([...SQL_EXTENSIONS, ...OTHER_EXTENSIONS]);
 const NEVER_ENTERED = new Set(['.git', 'node_modules', '.venv', 'site-packages', '__pycache__', '.next']);
 

@@ -7,4 +7,5 @@ export type * from './status';
 export type * from './views';
 export type * from './views-messages';
 export * from './impact';
+export * from './openlineage';
 export * from './warehouse';

@@ -15,7 +15,7 @@ import {
 import { append, distinct } from './collections';
 import type { Direction, Source } from './connector';
 import { isRecoverable, type WarehouseError } from './errors';
-import { redactSql } from './redact';
+import { redactSql } from '../text/redact';
 import { defined, earliest } from './values';
 
 /** What one fetch has learnt of an object so far. A field that is absent was not read, so the snapshot keeps its own. */

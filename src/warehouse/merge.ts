@@ -12,7 +12,7 @@ import {
 } from '../model/snapshot';
 import { distinct } from './collections';
 import { edgeKey, noticeKey, VIEW_ENTRY, type Findings, type FoundEdge, type FoundObject } from './findings';
-import { redactSql } from './redact';
+import { redactSql } from '../text/redact';
 import { defined, earliest, latest } from './values';
 
 export interface Fetch {

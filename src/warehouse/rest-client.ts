@@ -1,6 +1,6 @@
 import { cancelled, failedWith, messageOf, WarehouseError, type FailureKind } from './errors';
 import { QUERY_TAG } from './connector';
-import { withoutSecrets } from './redact';
+import { withoutSecrets } from '../text/redact';
 import { withRetries, type RetryPolicy } from './retry';
 import { asRow, asText, type Row } from './values';
 

@@ -1,4 +1,4 @@
-import { redactSql } from './redact';
+import { redactSql } from '../text/redact';
 
 const TITLE_LENGTH = 60;
 

@@ -1,6 +1,7 @@
 import { Graph } from '../graph';
 import type { Contribution } from '../model/flow';
 import { Declarer } from './declared/declarer';
+import { IMPORTED } from './imports';
 import { lower } from './names/match';
 import { createdInput, definitionsInput, type Definition } from './names/name-index';
 import { outlineQuery } from './names/outline';
@@ -34,7 +35,7 @@ export class Indexer {
   private readonly outlines = this.queue(outlineQuery);
   private readonly files = this.queue(summaryQuery);
   private readonly warehouses = this.queue(snapshotQuery);
-  private readonly imports = this.queue(outsideQuery);
+  private readonly imports = this.queue(outsideQuery).add(IMPORTED);
 
   constructor(
     private readonly state: State,

@@ -9,7 +9,7 @@ const MAX_DATA_BYTES = 400 * MEGABYTE;
 
 /** Why a file of this size is not read, if it is not. */
 export function sizeRefusal(path: string, size: number): string | undefined {
-  const limit = ['json', 'jsonl', 'ipynb'].includes(extensionOf(path)) ? MAX_DATA_BYTES : MAX_SOURCE_BYTES;
+  const limit = ['json', 'jsonl', 'ndjson', 'ipynb'].includes(extensionOf(path)) ? MAX_DATA_BYTES : MAX_SOURCE_BYTES;
   if (size <= limit) return undefined;
   return (
     `This file was not read: it is ${Math.ceil(size / MEGABYTE)} MB, and the limit is ${limit / MEGABYTE} MB. ` +

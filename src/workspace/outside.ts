@@ -2,6 +2,7 @@ import { DIALECTS, findDialect } from '../dialect/dialects';
 import type { AssetId } from '../model/asset';
 import type { Contribution, Flow, Hop } from '../model/flow';
 import { realmOfDialect } from './dialects';
+import { IMPORTED, importedLineage } from './imports';
 import { tableNameAt } from './names/convert';
 import { resolveTable } from './names/resolve';
 import type { Query } from './state';
@@ -14,6 +15,7 @@ export const contributionInput: Query<Contribution | undefined> = {
 /** An outside contribution, with each relation under the id that the code or a warehouse gives it. */
 export const outsideQuery: Query<Contribution | undefined> = {
   compute(state, id) {
+    if (id === IMPORTED) return importedLineage(state);
     const given = state.engine.get(contributionInput, id);
     if (!given) return undefined;
     const ids = new Map<AssetId, AssetId>();

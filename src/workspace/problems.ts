@@ -3,6 +3,7 @@ import { findCycles } from '../graph';
 import type { Problem } from '../text/problem';
 import { configPath, configReading } from './config/queries';
 import { dbtRoots } from './dbt/projects';
+import { importProblems } from './imports';
 import type { Indexer } from './indexer';
 import { schemaFile, schemaFilePath } from './names/schema-file';
 import { isVirtual } from './paths';
@@ -49,6 +50,7 @@ export function settingsProblems(state: State): WorkspaceProblem[] {
   return [
     ...configReading(state).problems.map((problem) => located(state, configPath(state), problem)),
     ...whole(schemaFilePath(state) ?? '', 'schema-file', schemaFile(state).problem),
+    ...importProblems(state),
     ...snapshotPaths(state).flatMap((path) => whole(path, 'snapshot', snapshotFile(state, path).problem)),
   ];
 }

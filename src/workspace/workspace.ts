@@ -10,6 +10,7 @@ import { createDbtHost } from './dbt/host';
 import { dbtRoots, nodeOfAsset } from './dbt/projects';
 import type { Declarations } from './declared/types';
 import { Files, sameText } from './files';
+import { eventPaths } from './imports';
 import { Indexer } from './indexer';
 import { Engine } from './memo/engine';
 import { deepEqual } from './memo/equal';
@@ -265,6 +266,11 @@ export class Workspace {
 
   dbtNode(asset: AssetId): NodeAddress | undefined {
     return nodeOfAsset(this.state, asset);
+  }
+
+  /** The files of OpenLineage events that headwater.yml imports. */
+  eventFiles(): readonly string[] {
+    return eventPaths(this.state);
   }
 
   snapshots(): readonly Snapshot[] {

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { discoverProfiles, testConnection } from '../../src/warehouse';
 import { databricksProfile } from '../../src/warehouse/databricks/profiles';
 import { postgresSettings } from '../../src/warehouse/postgres/profiles';
-import { redactSql } from '../../src/warehouse/redact';
+import { redactSql } from '../../src/text/redact';
 import { secureOrigin } from '../../src/warehouse/rest-client';
 import { accountUrl, snowflakeProfile } from '../../src/warehouse/snowflake/profiles';
 import { userWith } from './check';

@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, extname } from 'node:path';
 import { EXIT, UsageError, type Command, type Invocation } from '../command';
+import { exportOpenLineage } from '../openlineage';
 import { print } from '../output';
 import { exportPage, exportPicture, PICTURE_OPTIONS } from '../pictures';
 import { PROJECT_OPTIONS } from '../project';
@@ -13,9 +14,16 @@ const EXPORTERS: Readonly<Record<string, Exporter>> = {
   mermaid: exportPicture('mermaid'),
   dot: exportPicture('dot'),
   csv: exportPicture('csv'),
+  openlineage: exportOpenLineage,
 };
 const FORMATS = Object.keys(EXPORTERS);
-const FORMAT_BY_ENDING: Readonly<Record<string, string>> = { mmd: 'mermaid', gv: 'dot', htm: 'html' };
+const FORMAT_BY_ENDING: Readonly<Record<string, string>> = {
+  mmd: 'mermaid',
+  gv: 'dot',
+  htm: 'html',
+  jsonl: 'openlineage',
+  ndjson: 'openlineage',
+};
 
 export const exportCommand: Command = {
   name: 'export',
@@ -25,6 +33,7 @@ export const exportCommand: Command = {
     'export --format html -o lineage.html',
     'export models/orders.sql --format svg --columns',
     'export orders --format mermaid --depth 2',
+    'export --format openlineage -o events.jsonl',
   ],
   options: {
     format: { choices: FORMATS, help: "What to write (default: by the output file's ending)" },

@@ -1,6 +1,6 @@
 import { isRelationKind, type ObjectKind } from '../../model/snapshot';
 import { addFacts, type Findings, type FoundObject } from '../findings';
-import { redactLocation } from '../redact';
+import { redactLocation } from '../../text/redact';
 import type { RestClient } from '../rest-client';
 import { asRows, asText, type Row } from '../values';
 import type { DatabricksContext } from './sources';

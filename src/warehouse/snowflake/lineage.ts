@@ -1,7 +1,7 @@
 import { isRelationKind, type ObjectKind } from '../../model/snapshot';
 import type { Anchor, Direction, Source } from '../connector';
 import type { FoundObject } from '../findings';
-import { redactLocation } from '../redact';
+import { redactLocation } from '../../text/redact';
 import { asCount, asName, asRow, asText, type Row } from '../values';
 import { kindOfDomain, objectInDomain, quoteName } from './names';
 import type { SnowflakeContext } from './sources';

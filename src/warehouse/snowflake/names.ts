@@ -1,6 +1,6 @@
 import type { ObjectKind } from '../../model/snapshot';
 import type { Findings, FoundObject } from '../findings';
-import { redactLocation } from '../redact';
+import { redactLocation } from '../../text/redact';
 
 const DOMAINS: Readonly<Record<string, ObjectKind>> = {
   TABLE: 'table',

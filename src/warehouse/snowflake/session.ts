@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { ConnectionOptions } from 'snowflake-sdk';
 import { STATEMENT_TIMEOUT_MS, type ConnectOptions } from '../connector';
 import { cancelled, failedWith, throwIfCancelled, WarehouseError, type FailureKind } from '../errors';
-import { withoutSecrets } from '../redact';
+import { withoutSecrets } from '../../text/redact';
 import { DEFAULT_RETRY } from '../retry';
 import type { Row } from '../values';
 import { DRIVER_SWITCHES, type Bind, type DriverCall, type FromDriver, type ToDriver } from './driver-protocol';

@@ -1,4 +1,5 @@
 import type { DialectName } from '../../dialect/dialect';
+import type { OpenLineageConfig } from '../../openlineage';
 import type { Problem } from '../../text/problem';
 import type { Span } from '../../text/span';
 
@@ -71,6 +72,7 @@ export interface Config extends Omit<FolderConfig, 'migrations'> {
   readonly folders?: Readonly<Record<string, FolderConfig>>;
   /** Values for `${name}` in the SQL of application code. */
   readonly placeholders?: Readonly<Record<string, string>>;
+  readonly openlineage?: OpenLineageConfig;
   readonly production?: { readonly target?: string; readonly names?: readonly NameRule[] };
 }
 
