@@ -33,7 +33,8 @@ export function toggleColumns(panel: Panel, card: Card): void {
   const face = panel.picture?.faces.get(card.id);
   const expanded = { ...panel.display.expanded, [card.id]: face?.isFolded || !face?.isExpanded };
   const folded = face?.isFolded ? { ...panel.display.folded, [card.id]: false } : panel.display.folded;
-  panel.setDisplay({ expanded, folded }, { type: 'card', id: card.id });
+  const pathOnly = panel.display.pathOnly && panel.selection?.type !== 'column';
+  panel.setDisplay({ expanded, folded, pathOnly }, { type: 'card', id: card.id });
 }
 
 export function toggleFold(panel: Panel, card: Card): void {
@@ -50,7 +51,7 @@ export function toggleUnabridged(panel: Panel, card: Card): void {
 }
 
 export function expandAll(panel: Panel): void {
-  panel.setDisplay({ columns: true, expanded: {}, folds: 'none', folded: {} });
+  panel.setDisplay({ columns: true, pathOnly: false, expanded: {}, folds: 'none', folded: {} });
   panel.reframe();
 }
 
@@ -59,6 +60,11 @@ export function collapseAll(panel: Panel): void {
   const showsColumns = [...(panel.picture?.faces.values() ?? [])].some((face) => face.isExpanded);
   const further = showsColumns ? ({ folds: 'auto' } as const) : ({ folds: 'all', openGroups: [] } as const);
   panel.setDisplay({ columns: false, expanded: {}, unabridged: [], folded: {}, ...further });
+  panel.reframe();
+}
+
+export function togglePathOnly(panel: Panel): void {
+  panel.setDisplay({ pathOnly: !panel.display.pathOnly });
   panel.reframe();
 }
 

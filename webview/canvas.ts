@@ -4,6 +4,7 @@ import { drawLines } from '../src/picture/draw-lines';
 import type { Face } from '../src/picture/face';
 import { iconSymbols } from '../src/picture/icons';
 import { type Picture, rectangleOf } from '../src/picture/plan';
+import { withoutSchema } from '../src/picture/rows';
 import { type Shape, shape } from '../src/picture/shape';
 import { clip, FONTS } from '../src/picture/text';
 import { toSvg } from './dom';
@@ -22,6 +23,10 @@ export class Canvas {
   constructor() {
     this.world.append(this.cards, this.lines);
     this.svg.append(toSvg(shape('defs', {}, ...iconSymbols())), this.world);
+  }
+
+  get area(): number {
+    return this.svg.clientWidth * this.svg.clientHeight;
   }
 
   draw(picture: Picture): void {
@@ -67,11 +72,18 @@ export class Canvas {
 }
 
 /** A card's name as large as it fits, for when the picture is seen from afar. */
-function nameplate({ measure }: Picture, { card, width, height }: Face): Shape {
-  const name = card.name.slice(card.name.lastIndexOf('.') + 1) || card.name;
+function nameplate({ measure, view }: Picture, { card, width, height }: Face): Shape {
+  const name = (view.kind === 'query' ? withoutSchema(card) : card.name).slice(0, 80);
   const room = width - 16;
-  const scale = Math.max(1.2, Math.min(2.8, height / 18, (room - 1) / measure(name.slice(0, 80), 'title')));
-  const at = `translate(${width / 2} ${height / 2}) scale(${scale.toFixed(2)})`;
-  const attributes = { class: 'title nameplate', y: FONTS.title.size * 0.35, transform: at, 'aria-hidden': true };
-  return shape('text', attributes, clip(name, room / scale, 'title', measure));
+  const scaleOf = (lines: readonly string[]): number =>
+    Math.min(2.8, height / (18 * lines.length), ...lines.map((line) => (room - 1) / measure(line, 'title')));
+  const splits = [...name.matchAll(/[/_. ]/g)].map(({ index }) => [name.slice(0, index + 1), name.slice(index + 1)]);
+  const lines = splits.reduce((best, split) => (scaleOf(split) > scaleOf(best) ? split : best), [name]);
+  const scale = Math.max(1.2, scaleOf(lines));
+  const texts = lines.map((line, index) => {
+    const y = FONTS.title.size * (0.35 + 1.2 * (index - (lines.length - 1) / 2));
+    return shape('text', { class: 'title', y }, clip(line, room / scale, 'title', measure));
+  });
+  const transform = `translate(${width / 2} ${height / 2}) scale(${scale.toFixed(2)})`;
+  return shape('g', { class: 'nameplate', transform, 'aria-hidden': true }, ...texts);
 }

@@ -104,8 +104,10 @@ export class Panel {
   select(selection: Selection | undefined): void {
     this.cursor = undefined;
     const hold = selection ?? this.selection;
+    const changesPath = this.display.pathOnly && [selection, this.selection].some((one) => one?.type === 'column');
     this.setScene({ selection });
     this.redraw({ hold, follow: true });
+    if (changesPath) this.reframe();
   }
 
   setDisplay(changes: Partial<Display>, hold = this.selection): void {
@@ -158,6 +160,8 @@ export class Panel {
   private async drawUntilSettled(): Promise<void> {
     this.isDrawing = true;
     try {
+      // One action may ask for several redraws.
+      await Promise.resolve();
       // A hidden pane has no size to fit; it is drawn when it is shown.
       while (this.wanted && innerWidth > 0 && innerHeight > 0) await this.drawOnce(this.wanted);
     } finally {
@@ -187,9 +191,12 @@ export class Panel {
     const picture = (this.picture = { ...plan, layout });
     this.wanted = undefined;
     this.canvas.draw(picture);
+    const area = this.canvas.area;
     this.update();
     if (wanted.reframe || hasTurned || !before) frame(this.viewport, picture, scene, this.state.request?.whole);
     else holdSteady(this.viewport, before, picture, wanted.hold);
+    // The details have opened over a picture that was whole.
+    if (wasWhole && this.canvas.area < area) this.viewport.shrinkToFit(boundsOf(picture));
     if (wanted.follow) showSelection(this.viewport, picture, wasWhole);
   }
 }

@@ -81,6 +81,12 @@ export class Viewport {
     );
   }
 
+  /** Zooms out to show everything, unless that would be too small to read. */
+  shrinkToFit(bounds: Rectangle): void {
+    const k = Math.min(...this.scalesToFit(bounds));
+    if (k >= LEGIBLE && k < this.camera.k) this.fit(bounds);
+  }
+
   /** Pans no further than it must. Of something too large, it shows the start. */
   bringIntoView(target: Rectangle): void {
     const { visible, camera } = this;

@@ -39,6 +39,8 @@ export function exportHtml(view: View, { script, style, worker }: PanelBundle): 
   );
 }
 
+const NEEDS_EDITOR = ['mentions', 'query', 'more'];
+
 /** The file is made to be shared, so it names no folder of the machine that made it. */
 function withoutPaths(view: View): View {
   const numbers = new Map<string, string>();
@@ -47,7 +49,7 @@ function withoutPaths(view: View): View {
     return numbers.get(uri) ?? '';
   };
   const text = JSON.stringify({ ...view, key: 'exported' }, (key, value: unknown) => {
-    if (key === 'mentions' || key === 'query') return undefined;
+    if (NEEDS_EDITOR.includes(key)) return undefined;
     return key === 'uri' && typeof value === 'string' ? anonymous(value) : value;
   });
   return JSON.parse(text) as View;

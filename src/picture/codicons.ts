@@ -35,7 +35,6 @@ import folderLibrary from '@vscode/codicons/src/icons/folder-library.svg?raw';
 import gear from '@vscode/codicons/src/icons/gear.svg?raw';
 import gitBranch from '@vscode/codicons/src/icons/git-branch.svg?raw';
 import globe from '@vscode/codicons/src/icons/globe.svg?raw';
-import goToFile from '@vscode/codicons/src/icons/go-to-file.svg?raw';
 import graph from '@vscode/codicons/src/icons/graph.svg?raw';
 import graphLine from '@vscode/codicons/src/icons/graph-line.svg?raw';
 import history from '@vscode/codicons/src/icons/history.svg?raw';
@@ -112,7 +111,6 @@ export const CODICONS = {
   gear,
   'git-branch': gitBranch,
   globe,
-  'go-to-file': goToFile,
   graph,
   'graph-line': graphLine,
   history,

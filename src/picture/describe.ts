@@ -26,7 +26,7 @@ export function narrateCard(graph: Graph, card: Card): string {
   return [describeCard(card), ...inputs, ...clauses, ...gaps].join('. ');
 }
 
-export function describeMetrics({ upstream, downstream, depth, score }: Metrics): string {
+function describeMetrics({ upstream, downstream, depth, score }: Metrics): string {
   return `${upstream} upstream, ${downstream} downstream, depth ${depth}, impact score ${score}`;
 }
 

@@ -14,6 +14,8 @@ export interface Display {
   readonly foldImports: boolean;
   /** A column's path takes in the filters and joins that chose its rows. */
   readonly rowSources: boolean;
+  /** While a column is chosen, only the cards that carry its value are drawn. */
+  readonly pathOnly: boolean;
   readonly temporaryTables: boolean;
   readonly hiddenKinds: readonly string[];
   readonly viewsOnly: boolean;
@@ -29,6 +31,7 @@ export const defaultDisplay: Display = {
   folded: {},
   foldImports: true,
   rowSources: true,
+  pathOnly: false,
   temporaryTables: true,
   hiddenKinds: [],
   viewsOnly: false,

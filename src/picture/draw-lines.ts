@@ -15,7 +15,8 @@ const ARROWHEADS = { right: 'l-6 -3.5v7z', left: 'l6 -3.5v7z', down: 'l-3.5 -6h7
 
 /** Every line of the picture, the lit ones last so that they lie on top. */
 export function drawLines(picture: Picture): Shape[] {
-  const hops = picture.trace?.hops ?? [];
+  const isInPicture = ({ from, card }: Hop): boolean => picture.faces.has(from.card.id) && picture.faces.has(card.id);
+  const hops = (picture.trace?.hops ?? []).filter((hop) => !picture.display.pathOnly || isInPicture(hop));
   const isListed = ({ id }: CardColumn): boolean => picture.columnPorts.has(id);
   const isDrawn = (hop: Hop): boolean =>
     hop.rows && hop.column

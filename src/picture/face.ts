@@ -1,6 +1,6 @@
 import type { Card, CardColumn, View } from '../protocol/views';
 import { clamp, largest } from './collections';
-import { choiceFor, type Display } from './display';
+import { choiceFor, type Display, type Flow } from './display';
 import { bodyRows, linesOf, type Row } from './rows';
 import type { ShownGraph } from './simplify';
 import type { Measure } from './text';
@@ -26,7 +26,9 @@ export interface Face {
 export type PlacedRow = Row & { readonly y: number; readonly height: number; readonly lines: readonly string[] };
 
 export interface FaceContext {
+  readonly flow: Flow;
   readonly widest: number;
+  readonly isPathOnly: boolean;
   readonly view: View;
   readonly graph: ShownGraph;
   readonly display: Display;
@@ -47,6 +49,8 @@ export const ROW = 20;
 const INSET = 7;
 /** Few widths make neighbours line up: a card with rows takes this one, or else the widest allowed. */
 const SLIM = 224;
+/** On a path alone, all cards take one width, with room for their expressions. */
+const PATH_WIDTHS = { down: 376, right: 248 };
 /** A card with this many joins widens, to put their keys beside them rather than below. */
 const MANY_JOINS = 5;
 const WIDEST_JOINS = 500;
@@ -99,8 +103,11 @@ function outlineOf(card: Card, depth: number, open: number, context: FaceContext
   const foldsUnasked = display.folds === 'all' || (display.folds === 'auto' && depth > open);
   const wantsFold = choiceFor(display.folded, card.id) ?? (foldsUnasked && !context.heldOpen.has(card.id));
   const isFolded = depth > DEEPEST || (depth > 0 && wantsFold);
-  const isExpanded = choiceFor(display.expanded, card.id) ?? display.columns;
-  const body = isFolded ? [] : bodyRows(card, graph, !isExpanded && context.view.kind === 'query');
+  const isExpanded = !context.isPathOnly && (choiceFor(display.expanded, card.id) ?? display.columns);
+  const namesComputed = !isExpanded && !context.isPathOnly && context.view.kind === 'query';
+  const isWanted = ({ type }: Row): boolean =>
+    !context.isPathOnly || display.rowSources || (type !== 'input' && type !== 'clause');
+  const body = isFolded ? [] : bodyRows(card, graph, namesComputed).filter(isWanted);
   const nested = body.flatMap((row) => (row.type === 'nested' ? [outlineOf(row.card, depth + 1, open, context)] : []));
 
   const rows = isFolded ? [] : [...body, ...columnRows(card, isExpanded, context)];
@@ -125,7 +132,8 @@ function outlineOf(card: Card, depth: number, open: number, context: FaceContext
   };
 }
 
-function roundedWidth(width: number, hasRows: boolean, { view, widest }: FaceContext): number {
+function roundedWidth(width: number, hasRows: boolean, { view, widest, isPathOnly, flow }: FaceContext): number {
+  if (isPathOnly) return Math.max(width, PATH_WIDTHS[flow]);
   const step = view.kind === 'pipeline' ? 24 : 8;
   const common = hasRows && view.kind !== 'pipeline' ? [SLIM, Math.min(widest, 304), widest] : [];
   return common.find((other) => other >= width) ?? Math.ceil(width / step) * step;

@@ -1,4 +1,4 @@
-import type { CardEdge, View } from '../protocol/views';
+import type { Card, CardEdge, View } from '../protocol/views';
 import { groupBy, largest, pairKey, uniqueBy } from './collections';
 import type { Display, Flow, Selection } from './display';
 import { allFaces, buildFaces, type Face, type PlacedRow, ROW } from './face';
@@ -51,16 +51,20 @@ const FEW_CHOOSERS = 10;
 const FEW_LINES = 5;
 
 export function planPicture(input: PlanInput): Plan {
-  const { graph, selection, display } = input;
-  const origin = selection?.type === 'column' ? graph.columns.get(selection.id) : undefined;
-  const trace = origin && traceColumn(graph, origin, display.rowSources);
+  const { selection, display } = input;
+  const origin = selection?.type === 'column' ? input.graph.columns.get(selection.id) : undefined;
+  const trace = origin && traceColumn(input.graph, origin, display.rowSources);
   const choosers = trace && trace.choosers.size <= FEW_CHOOSERS ? trace.choosers : [];
   const revealed = new Set([...(trace?.values ?? []), ...choosers]);
-  const holders = [...(trace?.values ?? [])].flatMap((id) => ownersOf(graph, graph.columns.get(id)?.card.id ?? ''));
-  if (selection?.type === 'card') holders.push(...ownersOf(graph, selection.id).slice(1));
+  const holders = [...(trace?.values ?? [])].flatMap((id) =>
+    ownersOf(input.graph, input.graph.columns.get(id)?.card.id ?? ''),
+  );
+  if (selection?.type === 'card') holders.push(...ownersOf(input.graph, selection.id).slice(1));
   const heldOpen = new Set([...holders.map((card) => card.id), ...(origin ? [origin.column.id] : [])]);
+  const isPathOnly = display.pathOnly && trace !== undefined;
+  const graph = isPathOnly ? drawingOnly(input.graph, heldOpen) : input.graph;
 
-  const context = { ...input, revealed, heldOpen, widest: widestCard(input) };
+  const context = { ...input, graph, revealed, heldOpen, isPathOnly, widest: widestCard(graph, input.flow) };
   const natural = buildFaces(context);
   const widths =
     input.flow === 'right' && input.view.kind !== 'pipeline' && !input.widths
@@ -72,11 +76,27 @@ export function planPicture(input: PlanInput): Plan {
     face.rows.flatMap((row) => (row.type === 'column' ? [[row.column.id, rowPort(face, row)] as const] : [])),
   );
   const byId = new Map(faces.map((face) => [face.card.id, face]));
-  return { ...input, trace, roots, faces: byId, columnPorts: new Map(columnPorts), gathering: gatheringCards(graph) };
+  return {
+    ...input,
+    graph,
+    trace,
+    roots,
+    faces: byId,
+    columnPorts: new Map(columnPorts),
+    gathering: gatheringCards(graph),
+  };
+}
+
+/** The other cards stay in the index, so that a join's row can still name them. */
+function drawingOnly(graph: ShownGraph, ids: ReadonlySet<string>): ShownGraph {
+  const keep = (cards: readonly Card[]): Card[] => cards.filter((card) => ids.has(card.id));
+  const children = new Map([...graph.children].map(([owner, cards]) => [owner, keep(cards)]));
+  const edges = new Map([...graph.edges].filter(([, edge]) => ids.has(edge.from) && ids.has(edge.to)));
+  return { ...graph, roots: keep(graph.roots), children, edges };
 }
 
 /** A query of few steps has room for wide cards. In a narrow pane, one of many steps needs three cards abreast. */
-function widestCard({ graph, flow }: PlanInput): number {
+function widestCard(graph: ShownGraph, flow: Flow): number {
   const steps = graph.roots.filter((card) => card.clauses?.length || graph.inputs.has(card.id)).length;
   return steps <= 3 ? 376 : flow === 'down' ? 272 : 304;
 }

@@ -37,17 +37,17 @@ export function bodyRows(card: Card, graph: ShownGraph, namesComputed: boolean):
   // A card's only input needs no row, since the line says it all.
   const isPlain = card.parent === undefined && children.length === 0 && inputs.length === 1;
   const operator = card.detail?.replace(/^recursive /, '') ?? (card.kind === 'set' ? card.name : 'UNION');
-  const names = joined.map((edge) => graph.cards.get(edge.from)?.name ?? '');
+  const sources = joined.flatMap((edge) => graph.cards.get(edge.from) ?? []);
   joined.forEach((edge, index) => {
     const nested = nest((child) => child.id === edge.from);
-    const name = names[index] ?? '';
-    const isEvident = nested.length > 0 || isPlain || card.name === `from ${name}`;
+    const source = sources[index] ?? card;
+    const isEvident = nested.length > 0 || isPlain || card.name === `from ${source.name}`;
     if (edge.use === 'branch' && index > 0) rows.push({ type: 'operator', text: edge.label ?? operator });
     if (edge.join || !isEvident)
       rows.push({
         type: 'input',
         edge,
-        name: shortName(name, names),
+        name: shortName(source, sources),
         keyword: edge.join?.type.toUpperCase() ?? 'FROM',
       });
     rows.push(...nested);
@@ -68,10 +68,13 @@ export function bodyRows(card: Card, graph: ShownGraph, namesComputed: boolean):
 }
 
 /** A table's own card gives its schema, so a row repeats it only to tell two tables apart. */
-function shortName(name: string, others: readonly string[]): string {
-  const last = /^[\w$.]+\.([\w$]+)$/.exec(name)?.[1];
-  const isUnique = others.every((other) => other === name || other.split('.').at(-1) !== last);
-  return last !== undefined && isUnique ? last : name;
+function shortName(card: Card, others: readonly Card[]): string {
+  const name = withoutSchema(card);
+  return others.every((other) => other === card || withoutSchema(other) !== name) ? name : card.name;
+}
+
+export function withoutSchema({ kind, name }: Card): string {
+  return (['table', 'view', 'source'].includes(kind) ? /^[\w$.]+\.([\w$]+)$/.exec(name)?.[1] : undefined) ?? name;
 }
 
 function standsIn(child: Card, clause: Clause): boolean {

@@ -103,6 +103,19 @@ describePanel('the picture', ({ open }) => {
     expect(await panel.names('.card.lit')).toEqual(['Result', 'paid', 'shop.payments']);
   });
 
+  test('a path can be drawn alone, and the rest comes back with the selection cleared', async () => {
+    const panel = await open(REVENUE, { width: 700 });
+    await panel.search('amount');
+    await panel.click('path-only');
+    expect(await panel.names('.card')).toEqual(['Result', 'paid', 'shop.payments']);
+    expect(await panel.card('Result').locator('.input').last().textContent()).toContain('regions');
+    await panel.click('row-sources');
+    expect(await panel.page.locator('.input, .clause').count()).toBe(0);
+    expect(await panel.page.evaluate(findFlaws, true)).toEqual([]);
+    await panel.press('Escape', 'Escape');
+    expect(await panel.names('.card')).toContain('regions');
+  });
+
   test('the details give each step formatted, and a searchable table with distances', async () => {
     const panel = await open(
       REVENUE.replace('sum(p.cents) / 100', "sum(case when p.kind = 'refund' then -p.cents else p.cents end)"),

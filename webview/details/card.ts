@@ -105,8 +105,9 @@ function neighbours(panel: Panel, edges: readonly CardEdge[] = [], end: 'from' |
     const card = panel.graph.cards.get(edge[end]);
     if (!card) return undefined;
     const { icon, hue } = lookOf(card.kind);
-    const how = link(panel, describeUse(edge) || (edge.sql ? 'SQL' : 'details'), { type: 'edge', id: edge.id });
-    how.classList.add('quiet');
+    const text = describeUse(edge) || (edge.sql ? 'SQL' : edge.origin && 'details');
+    const how = text ? link(panel, text, { type: 'edge', id: edge.id }) : undefined;
+    how?.classList.add('quiet');
     return element(
       'li',
       {},

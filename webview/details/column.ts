@@ -1,6 +1,7 @@
 import { fullName } from '../../src/picture/graph';
 import type { Step, Trace } from '../../src/picture/trace';
 import { DERIVATIONS, ROLES } from '../../src/picture/vocabulary';
+import { togglePathOnly } from '../actions';
 import { button, type Content, element, fill, glyph } from '../dom';
 import type { Panel } from '../panel';
 import { factList, heading, link, marks, section } from './parts';
@@ -23,11 +24,19 @@ export function columnDetails(panel: Panel, trace: Trace, pane: ColumnPane): Con
       pane.tab = name;
       panel.update();
     });
-  const { rowSources } = panel.display;
+  const { rowSources, pathOnly } = panel.display;
+  const pathSwitch = button(
+    {
+      action: 'path-only',
+      text: 'Path only',
+      title: 'Draw only the cards that carry this value (P)',
+      pressed: pathOnly,
+    },
+    () => togglePathOnly(panel),
+  );
   const rowSwitch = button(
     {
       action: 'row-sources',
-      icon: 'filter',
       text: 'Filters and joins',
       title: 'Include what chose the rows',
       pressed: rowSources,
@@ -42,7 +51,7 @@ export function columnDetails(panel: Panel, trace: Trace, pane: ColumnPane): Con
       'div',
       { class: 'switches' },
       element('div', { class: 'tabs' }, tab('steps', 'Steps'), tab('table', `Columns (${trace.steps.length})`)),
-      rowSwitch,
+      element('div', { class: 'actions' }, pathSwitch, rowSwitch),
     ),
     ...(pane.tab === 'steps' ? stepLists(panel, trace) : stepTable(panel, trace, pane.filter)),
   ];
