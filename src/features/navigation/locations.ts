@@ -6,7 +6,7 @@ export function distinctLocations<Item extends Location>(locations: readonly Ite
   return uniqueBy(locations, locationKey);
 }
 
-export function locationKey({ uri, range: { start } }: Location): string {
+function locationKey({ uri, range: { start } }: Location): string {
   return `${uri}:${start.line}:${start.character}`;
 }
 

@@ -28,10 +28,7 @@ function hopOf(graph: Graph, step: Step, direction: Direction): TraceHop {
 }
 
 /** `ASSET` or `ASSET.COLUMN`. Either part may hold dots, so each split is tried, the longest asset first. */
-export function findSubject(
-  graph: Graph,
-  subject: string,
-): { readonly asset: AssetId; readonly column: string | null } {
+function findSubject(graph: Graph, subject: string): { readonly asset: AssetId; readonly column: string | null } {
   for (let end = subject.length; end > 0; end = subject.lastIndexOf('.', end - 1)) {
     const name = subject.slice(0, end);
     const found = graph.find(name);
