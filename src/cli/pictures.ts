@@ -17,7 +17,7 @@ export const PICTURE_OPTIONS: Options = {
 
 export function exportPicture(format: Parameters<typeof exportView>[1]): (invocation: Invocation) => string {
   return (invocation) =>
-    exportView(viewOf(invocation), format, {
+    exportView(viewOf(invocation, format === 'csv' || invocation.flag('columns')), format, {
       columns: invocation.flag('columns') || undefined,
       direction: invocation.text('direction') as 'right' | 'down' | undefined,
       theme: invocation.text('theme') as 'light' | 'dark' | undefined,
@@ -33,10 +33,11 @@ export function exportPage(invocation: Invocation): string {
   });
 }
 
-function viewOf(invocation: Invocation): View {
+/** A large pipeline leaves its columns out unless they are needed. */
+function viewOf(invocation: Invocation, needsColumns = false): View {
   const opened = openIndexed(invocation);
   const request = requestOf(invocation, opened);
-  const view = opened.service.view(request);
+  const view = opened.service.view({ ...request, detailed: needsColumns || undefined });
   const statements = view.statements?.length ?? 1;
   if ((request.statement ?? 0) >= statements)
     throw new UsageError(`--statement can be at most ${statements} for that file.`);

@@ -1,5 +1,4 @@
-import { Disposable, workspace, type TextDocument } from 'vscode';
-import type { DocumentSelector } from 'vscode-languageclient';
+import { Disposable, languages, workspace, type TextDocument } from 'vscode';
 import type { Server } from './server';
 
 const SCHEMES = ['file', 'untitled', 'vscode-notebook-cell'];
@@ -26,13 +25,18 @@ const CODE_LANGUAGES = ['typescript', 'typescriptreact', 'javascript', 'javascri
 /** Only a reason to start the server, which then decides with a real parser. */
 const MAY_HOLD_SQL = /\bselect\s[^;]{1,2000}?\sfrom\s|\binsert\s+into\s|\bmerge\s+into\s|%sql\b|\bspark\.sql\(/i;
 
-export const DOCUMENT_SELECTOR: DocumentSelector = [
+export const DOCUMENT_SELECTOR = [
   ...SCHEMES.flatMap((scheme) => SQL_LANGUAGES.map((language) => ({ scheme, language }))),
   ...CODE_LANGUAGES.map((language) => ({ scheme: 'file', language })),
   { scheme: 'file', pattern: '**/*.[sS][qQ][lL]' },
   { scheme: 'file', pattern: '**/*.{yml,yaml,csv}' },
   { scheme: 'vscode-notebook-cell', language: 'python' },
 ];
+
+/** The server reads any other file as SQL when asked about it, so it is not asked. */
+export function isServed(document: TextDocument): boolean {
+  return languages.match(DOCUMENT_SELECTOR, document) > 0;
+}
 
 export function isSqlDocument({ uri, languageId }: TextDocument): boolean {
   return SCHEMES.includes(uri.scheme) && (SQL_LANGUAGES.includes(languageId) || /\.sql$/i.test(uri.path));

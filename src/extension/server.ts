@@ -118,7 +118,7 @@ export class Server {
   private createClient(): LanguageClient {
     const run = { module: this.module, transport: TransportKind.ipc, options: { execArgv: NODE_FLAGS } };
     const debug = { ...run, options: { execArgv: [...NODE_FLAGS, '--inspect=6009'] } };
-    const client = new LanguageClient(
+    const client = new (quietClientClass())(
       SETTINGS_SECTION,
       'Headwater',
       { run, debug },
@@ -129,6 +129,7 @@ export class Server {
         markdown: { isTrusted: { enabledCommands: Object.values(COMMANDS) } },
         outputChannel: this.log,
         revealOutputChannelOn: RevealOutputChannelOn.Never,
+        initializationFailedHandler: () => false,
         errorHandler: {
           error: () => ({ action: ErrorAction.Continue, handled: true }),
           closed: () => this.afterCrash(),
@@ -162,4 +163,16 @@ export class Server {
     if (choice === 'Restart') await commands.executeCommand('headwater.restartServer');
     if (choice === 'Show Log') this.log.show();
   }
+}
+
+/**
+ * The library announces each failed start in words of its own; here they go to the log, and `offerRestart` speaks.
+ * A function, so that the library is not loaded before a server is wanted.
+ */
+function quietClientClass(): typeof LanguageClient {
+  return class extends LanguageClient {
+    override error(message: string, data?: unknown): void {
+      super.error(message, data, false);
+    }
+  } as typeof LanguageClient;
 }

@@ -110,6 +110,12 @@ describe('export', () => {
     expect(await output(['export', '--format', format], dbt)).toMatch(expected);
   });
 
+  test('keeps the column edges of a large project in CSV', async () => {
+    const views = Array.from({ length: 300 }, (_, i) => `create view v${i + 1} as select a from v${i};`);
+    const csv = await output(['export', '--format', 'csv'], temporaryFolder({ 'views.sql': views.join('\n') }));
+    expect(csv).toContain('v299,view,a,v300,view,a,identity');
+  });
+
   test("writes a file's query, in the format of the output's ending", async () => {
     const destination = join(temporaryFolder(), 'new', 'query.dot');
     expect((await runCli(['export', 'revenue.sql', '-o', destination], plain)).code).toBe(0);

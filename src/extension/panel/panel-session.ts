@@ -4,7 +4,7 @@ import { panelPage } from '../../export/page';
 import type { ExportFormat, HostMessage, IndexStatus, PanelMessage, View, ViewRequest } from '../../protocol';
 import { coalesced } from '../coalesce';
 import { fromPosition, isSameUri, toRange } from '../convert';
-import { isSqlDocument } from '../documents';
+import { isServed, isSqlDocument } from '../documents';
 import { messageOf, showError } from '../messages';
 import { runPanelAction } from './actions';
 import type { PanelServices } from './lineage-panel';
@@ -139,6 +139,7 @@ export class PanelSession {
 
   private async hasLineage({ document }: TextEditor): Promise<boolean> {
     if (isSqlDocument(document)) return true;
+    if (!isServed(document)) return false;
     const status = await this.services.server.request('headwater/fileStatus', { uri: document.uri.toString() });
     return status !== null && this.services.editors.current?.document === document;
   }
@@ -162,7 +163,6 @@ export class PanelSession {
     const view = await this.services.server.request('headwater/view', request);
     if (!this.isReady || request.uri !== this.request?.uri || request.kind !== this.request?.kind) return;
     this.view = view;
-    this.panel.title = view.title ? `Lineage: ${view.title}` : 'Lineage';
     const json = JSON.stringify([view, request]);
     if (json !== this.sent) this.post({ type: 'view', view, request });
     this.sent = json;

@@ -1,7 +1,7 @@
 import { EventEmitter, ThemeIcon, TreeItemCollapsibleState, window, type TextEditor, type TreeItem } from 'vscode';
 import type * as protocol from '../../protocol';
 import type { RegisterView } from '../app';
-import { isSqlDocument } from '../documents';
+import { isServed } from '../documents';
 import { messageOf } from '../messages';
 
 interface Row {
@@ -13,12 +13,13 @@ interface Row {
 /** The side-bar tree that walks upstream and downstream from the file being edited. */
 export const lineageTree: RegisterView = ({ server, editors, log }) => {
   const changed = new EventEmitter<void>();
-  let uri = editors.current?.document.uri.toString();
+  const first = editors.current?.document;
+  let uri = first && isServed(first) ? first.uri.toString() : undefined;
 
   const getChildren = async (parent?: Row): Promise<Row[]> => {
     const params = parent ? parent.item.children : uri && { uri };
     const parentId = parent?.id ?? uri;
-    if (!params) return [];
+    if (!params || !server.isStarted) return [];
     try {
       const items = await server.request('headwater/tree', params);
       return items.map((item, index) => ({ id: `${parentId}/${index}:${item.label.replace(/ \(\d+\)$/, '')}`, item }));
@@ -28,7 +29,7 @@ export const lineageTree: RegisterView = ({ server, editors, log }) => {
     }
   };
   const follow = ({ document }: TextEditor): void => {
-    if (document.uri.toString() === uri || !(server.isStarted || isSqlDocument(document))) return;
+    if (document.uri.toString() === uri || !isServed(document)) return;
     uri = document.uri.toString();
     changed.fire();
   };

@@ -16,5 +16,5 @@ export function renderedSqlUri(source: string): Uri {
 export const renderedSql: RegisterView = ({ server }) =>
   registerLiveDocuments(server, SCHEME, async ({ query }) => {
     const sql = await server.request('headwater/renderedSql', { uri: query });
-    return sql ?? '-- There is no SQL to render in this file any more.';
+    return sql?.trimStart() ?? '-- There is no SQL to render in this file any more.';
   });

@@ -2,6 +2,7 @@ import { commands, StatusBarAlignment, window, type StatusBarItem, type Uri } fr
 import type { FileStatus } from '../../protocol';
 import type { RegisterView } from '../app';
 import { coalesced } from '../coalesce';
+import { isServed } from '../documents';
 import { messageOf } from '../messages';
 
 /** Just left of the editor's own items for the cursor, encoding and language. */
@@ -15,7 +16,8 @@ export const statusBar: RegisterView = ({ server, editors, log }) => {
 
   const refresh = coalesced(
     async () => {
-      const uri = editors.current?.document.uri;
+      const document = editors.current?.document;
+      const uri = document && isServed(document) ? document.uri : undefined;
       const status =
         uri && server.isStarted ? await server.request('headwater/fileStatus', { uri: uri.toString() }) : null;
       display(dialect, status && describeDialect(status));

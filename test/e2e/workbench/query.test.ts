@@ -21,6 +21,13 @@ async function appendLine(workbench: Workbench, text: string): Promise<void> {
 }
 
 describeWorkbench('a SQL file in the installed extension', { files }, (scenario) => {
+  scenario('no server runs until SQL is opened', async (workbench) => {
+    await workbench.command('Headwater: Show Log');
+    await workbench.page.locator('.output-view').waitFor();
+    await workbench.command('View: Toggle Panel Visibility');
+    expect(languageServerIds(workbench.session)).toEqual([]);
+  });
+
   scenario('a hover names the source of a column', async (workbench) => {
     await workbench.openFile('revenue.sql');
     expect(await workbench.hover('total')).toContain('raw.charges.amount_cents');
@@ -75,6 +82,23 @@ describeWorkbench('a SQL file in the installed extension', { files }, (scenario)
     await pin.click();
     await card(workbench, 'accounts').waitFor();
   });
+
+  scenario(
+    'a file opened after a click in the panel does not cover it, and one with no SQL does not empty it',
+    async (workbench) => {
+      await card(workbench, 'accounts').click();
+      await workbench
+        .editor()
+        .locator('.view-overlays [class*="TextEditorDecorationType"]')
+        .first()
+        .waitFor({ state: 'attached' });
+      await workbench.page.locator('.explorer-folders-view .monaco-list-row', { hasText: 'notes.txt' }).click();
+      await expect.poll(() => workbench.editorText()).toContain('Not SQL');
+      await workbench.statusItem('Generic SQL').waitFor({ state: 'hidden' });
+      expect(await card(workbench, 'accounts').isVisible()).toBe(true);
+      await workbench.openFile('signups.sql');
+    },
+  );
 
   scenario('an export is saved through a dialog', async (workbench) => {
     await workbench.command('Headwater: Export Lineage…');
