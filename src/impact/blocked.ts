@@ -15,12 +15,26 @@ export function findBlocked(run: Run, breaks: readonly Draft[]): Draft[] {
     const models = run.kindOf(asset) === 'contract' ? run.graph.upstream(asset) : [];
     for (const model of models) if (!failing.has(model)) failing.set(model, { step, culprit: model });
   }
+  for (const { file, line, cause } of breaks) {
+    // A routine fails with any statement of its body.
+    const flows = file === undefined ? [] : (run.working.summary(file)?.flows ?? []);
+    const around = flows.findLast(({ evidence }) => (evidence.place?.line ?? 0) <= (line ?? 0));
+    if (around?.operation !== 'routine' || failing.has(around.target)) continue;
+    failing.set(around.target, { step: nextStep(cause, around.target, null), culprit: around.target });
+  }
   const blocked: Draft[] = [];
   const seen = new Set<object>();
   for (const [asset, { step, culprit }] of failing) {
     for (const flow of run.graph.readers(asset)) {
       const { target, evidence } = flow;
-      if (target === asset || seen.has(flow) || run.kindOf(target) === 'documentation' || !run.isLive(flow)) continue;
+      if (
+        target === asset ||
+        seen.has(flow) ||
+        (flow.operation === 'routine' && failing.has(target)) ||
+        run.kindOf(target) === 'documentation' ||
+        !run.isLive(flow)
+      )
+        continue;
       seen.add(flow);
       const reason = culprit === asset ? 'which fails' : `which waits on ${run.nameOf(culprit)}`;
       const line = lineIn(flow, { ...step, asset, column: null }) ?? evidence.place?.line;

@@ -16,7 +16,11 @@ export function findBreaks(run: Run, comparison: Comparison, flows: readonly Flo
   const unproven = flows.filter(({ evidence }) => !faulted.has(evidence.place?.file));
   return [
     ...faults,
-    ...unproven.flatMap((flow) => [...readsWhatIsGone(run, flow), ...resolvesElsewhere(run, flow)]),
+    ...unproven.flatMap((flow) => [
+      ...readsWhatIsGone(run, flow),
+      ...resolvesElsewhere(run, flow),
+      ...readsOldName(run, flow),
+    ]),
     ...writesWhatIsGone(run, comparison, unproven),
   ];
 }
@@ -177,6 +181,21 @@ function resolvesElsewhere(run: Run, flow: Flow): Draft[] {
       : [];
   });
   return [...lost, ...captured];
+}
+
+/** SQL that spells out a dbt node's table, which an alias or schema has now moved. */
+function readsOldName(run: Run, flow: Flow): Draft[] {
+  const file = flow.evidence.place?.file;
+  if (file === undefined || !run.differing.has(file) || run.isRewritten(file)) return [];
+  const before = formerUpstream(run, file, flow.target);
+  const moved = before.find(
+    (asset) =>
+      run.working.dbtNode(asset) && !run.drifts.get(asset)?.gone && !run.graph.upstream(flow.target).includes(asset),
+  );
+  const stray = flow.upstream.find(({ asset }) => !before.includes(asset) && run.graph.asset(asset)?.defined === false);
+  if (moved === undefined || !stray) return [];
+  const message = `${run.nameOf(moved)} is no longer built as ${run.nameOf(stray.asset)}.`;
+  return [{ verdict: 'breaks', asset: flow.target, column: null, file, line: stray.line, message, cause: undefined }];
 }
 
 /** Whether the name is used, unqualified, in a query that also reads a table with unknown columns. */

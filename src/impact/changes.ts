@@ -61,7 +61,7 @@ export function describeChanges(run: Run, asset: AssetId, before: Profile, after
         old.name,
       ),
     ),
-    ...diff.renamed.map(({ from, to }) =>
+    ...[...diff.renamed, ...diff.recased].map(({ from, to }) =>
       change(
         'column-renamed',
         takenAt(from.key) ?? to.place,

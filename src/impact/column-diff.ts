@@ -8,6 +8,8 @@ export interface ColumnDiff {
   readonly added: readonly ProfileColumn[];
   readonly renamed: readonly { readonly from: ProfileColumn; readonly to: ProfileColumn }[];
   readonly retyped: readonly { readonly from: ProfileColumn; readonly to: ProfileColumn & { readonly type: string } }[];
+  /** Only the case of a quoted name differs, which the database takes for another name. */
+  readonly recased: ColumnDiff['renamed'];
   readonly reordered: boolean;
   /** Keys that both have, or that only writers name, whose values differ. */
   readonly changed: readonly string[];
@@ -32,6 +34,10 @@ export function diffColumns(before: Profile, after: Profile): ColumnDiff {
         ? [{ from, to: { ...to, type: to.type } }]
         : [];
     }),
+    recased: kept.flatMap((to) => {
+      const from = old.get(to.key);
+      return from && isRecased(from, to) ? [{ from, to }] : [];
+    }),
     reordered: kept.some(({ key }, position) => order[position]?.key !== key),
     changed: [...written].filter(
       (key) => old.has(key) === current.has(key) && before.values.get(key) !== after.values.get(key),
@@ -53,13 +59,9 @@ function pairRenames(
     const alteration = altered.find(({ column }) => column.toLowerCase() === from.key);
     const isSame = (to: ProfileColumn): boolean => {
       if (alteration) return alteration.to?.toLowerCase() === to.key;
-      if (value !== undefined && after.values.get(to.key) === value) return true;
-      return (
-        isStored(before, from) &&
-        isStored(after, to) &&
-        to.type === from.type &&
-        after.columns.indexOf(to) === before.columns.indexOf(from)
-      );
+      // A seed's column is known by its cells, but one that DDL declares only by its place.
+      if (!isStored(before, from)) return after.values.get(to.key) === value;
+      return isStored(after, to) && to.type === from.type && after.columns.indexOf(to) === before.columns.indexOf(from);
     };
     const to = [...free].find(isSame);
     if (!to) return [];
@@ -70,11 +72,14 @@ function pairRenames(
 
 /** DDL declares it, so it is the same column whatever is written to it. */
 function isStored({ values, writers }: Profile, { key }: ProfileColumn): boolean {
-  const declares = ({ columns }: Effect): boolean =>
-    columns.some((column) => column.key === key && column.value === undefined);
+  const declares = ({ columns }: Effect): boolean => columns.some((column) => column.key === key && column.isDeclared);
   return !values.has(key) || writers.some(({ effects }) => effects.some(declares));
 }
 
-export function isReshaped({ removed, added, renamed, reordered }: ColumnDiff): boolean {
-  return reordered || removed.length + added.length + renamed.length > 0;
+export function isRecased(from: Pick<ProfileColumn, 'folded'>, to: Pick<ProfileColumn, 'folded'>): boolean {
+  return from.folded !== null && to.folded !== null && from.folded !== to.folded;
+}
+
+export function isReshaped({ removed, added, renamed, recased, reordered }: ColumnDiff): boolean {
+  return reordered || removed.length + added.length + renamed.length + recased.length > 0;
 }

@@ -74,7 +74,10 @@ export function compareAsset(run: Run, asset: AssetId, vanished: Map<AssetId, Pr
     changes = [...describeChanges(run, asset, before, edited), ...takenFromUnknown(run, asset, before, after)];
   const comparison = { asset, before, edited, after, changes, drift };
   if (changes[0]?.kind === 'asset-added') describeNewAsset(comparison, firstStep(changes[0]));
-  else fillDrift(run, comparison);
+  // With the same SQL and nothing changed upstream, a difference comes only from documentation of a source.
+  else if (isRewritten || [asset, ...run.graph.upstream(asset)].some((id) => run.drifts.has(id)))
+    fillDrift(run, comparison);
+  else return { ...comparison, before: after, edited: after };
   return comparison;
 }
 
@@ -224,7 +227,7 @@ function fillDrift(run: Run, comparison: Comparison): void {
     drift.shape =
       removed?.step ??
       added ??
-      own(/reordered/) ??
+      own(/reordered|renamed/) ??
       from(
         inherited((upstream) => upstream.shape),
         null,
@@ -244,14 +247,19 @@ function isTaken({ writers }: Profile, key: string): boolean {
 function addUnlistedRemoval(drift: Drift, change: Change): void {
   const removes: ChangeKind[] = ['column-removed', 'column-renamed'];
   const key = columnKey(change.column ?? '');
-  if (!removes.includes(change.kind) || drift.removed.has(key)) return;
+  if (!removes.includes(change.kind) || drift.removed.has(key) || drift.known.has(key)) return;
   drift.removed.set(key, { name: change.column ?? '', renamedTo: change.to, proven: true, step: firstStep(change) });
   if (change.to !== undefined) drift.moved.set(columnKey(change.to), key);
 }
 
 /** A reader that switches to a new or changed column holding what another held sees no difference. */
 function addCopies({ before, after, drift }: Comparison): void {
-  if (drift.changed.size === 0) return;
+  // Two declared columns may share a default, and nothing else.
+  if (
+    drift.changed.size === 0 ||
+    before.writers.some(({ effects }) => effects.some(({ columns }) => columns[0]?.isDeclared))
+  )
+    return;
   const keyByValue = new Map([...before.values].map(([key, hash]) => [hash, key]));
   for (const key of drift.changed.keys()) {
     const former = keyByValue.get(after.values.get(key) ?? NaN);

@@ -1,4 +1,5 @@
 import type { Flow } from '../model/flow';
+import { isRecased } from './column-diff';
 import { causeIn, fallbackCause, upstreamStep, type Comparison } from './compare-asset';
 import type { Step } from './drift';
 import type { Effect, EffectColumn } from './meaning/meaning';
@@ -56,7 +57,10 @@ function compareEffects(
       ? effect.columns.filter(({ key }) => formerColumns.has(key))
       : [...effect.columns, ...lost]) {
       const value = lost.includes(column) ? undefined : column.value;
-      if (!differs(formerColumns.get(column.key)?.value, value)) continue;
+      const was = formerColumns.get(column.key)?.value;
+      // A name that a star has doubled keeps its values in one of its two places.
+      const twin = effect.columns.find(({ key }) => key.startsWith(`${column.key}\0`) && !formerColumns.has(key));
+      if (!differs(was, value) || (twin && !differs(was, twin.value))) continue;
       drafts.push(
         draft(
           'values',
@@ -98,6 +102,10 @@ function shapeWords(old: Effect, effect: Effect, lost: readonly EffectColumn[]):
     ...(gained.length > 0 ? [`gains ${names(gained)}`] : []),
   ];
   if (parts.length > 0) return parts.join(' and ');
+  const recased = effect.columns.filter((column) =>
+    old.columns.some((former) => former.key === column.key && isRecased(former, column)),
+  );
+  if (recased.length > 0) return `has another case for the name of ${names(recased)}`;
   return effect.columns.some(({ key }, position) => old.columns[position]?.key !== key)
     ? 'has its columns in another order'
     : undefined;

@@ -2,6 +2,7 @@ import type { AssetId } from '../model/asset';
 import type { FileSummary } from '../workspace/types';
 import { mentionInCode } from './code-mentions';
 import { anyStep, type Step } from './drift';
+import { meaningOf } from './meaning/meaning';
 import type { Draft, Run } from './run';
 
 const WORD = /[\p{L}\p{N}_$]+/gu;
@@ -38,6 +39,26 @@ export function findMentions(run: Run, summaries: readonly FileSummary[]): Draft
     const words = wordsOf(run, summary);
     const found = sought.find(({ asset, word }) => words.has(word) && !isLinked(summary, asset));
     return found ? [mention(run, summary, found.word, found.step)] : [];
+  });
+}
+
+/** An index on a column that is gone. It has no lineage, but the script that makes it fails. */
+export function findStaleIndexes(run: Run, summaries: readonly FileSummary[]): Draft[] {
+  const shrunk = [...run.drifts.values()].filter(({ removed }) => removed.size > 0);
+  if (shrunk.length === 0) return [];
+  return summaries.flatMap((summary) => {
+    if (summary.kind !== 'sql' || !wordsOf(run, summary).has('index')) return [];
+    return (meaningOf(run.working, summary.path)?.indexes ?? []).flatMap(({ asset, words, line }) =>
+      [...(run.drifts.get(asset)?.removed ?? [])].flatMap(([key, { name, proven, step }]): Draft[] => {
+        // ALTER TABLE takes a column's indexes with it.
+        const isAltered = run.graph
+          .writers(asset)
+          .some(({ operation, evidence }) => operation === 'alter' && evidence.place?.file === step.change?.file);
+        if (!proven || isAltered || !words.includes(key)) return [];
+        const message = `This index needs ${name}, which ${run.nameOf(asset)} no longer has.`;
+        return [{ verdict: 'breaks', asset, column: name, file: summary.path, line, message, cause: step }];
+      }),
+    );
   });
 }
 

@@ -34,6 +34,7 @@ export interface Profile {
 export interface ProfileColumn {
   readonly key: string;
   readonly name: string;
+  readonly folded: string | null;
   readonly type: string | undefined;
   readonly place: Place | undefined;
 }
@@ -56,6 +57,9 @@ export function profileOf(state: Workspace, asset: AssetId, files: readonly stri
     definition?.kind === 'seed' && place
       ? seedHashes(state.text(place.file) ?? '', definition.columns ?? [])
       : undefined;
+  // A source is whichever table it points to. The columns that YAML lists for it only describe that table.
+  const isOutside =
+    definition?.kind === 'source' && writers.length === 0 && (definition.open !== undefined || !definition.columns);
   return {
     definition,
     place,
@@ -64,6 +68,7 @@ export function profileOf(state: Workspace, asset: AssetId, files: readonly stri
     closed: definition?.columns !== undefined && definition.open === undefined,
     columns: columnsOf(definition, writers),
     ...(seed ?? foldWriters(writers)),
+    ...(isOutside && { columns: [], rows: hashText(JSON.stringify(definition.relation ?? '').toLowerCase()) }),
     writers,
   };
 }
@@ -85,17 +90,23 @@ function writerIn(state: Workspace, file: string, asset: AssetId, hashOfLeaf: Le
 }
 
 function columnsOf(definition: AssetFacts | undefined, writers: readonly Writer[]): ProfileColumn[] {
-  const written = new Map<string, Place>();
+  const written = new Map<string, { place: Place; folded: string | null }>();
   for (const { file, effects } of writers) {
     for (const { columns } of effects.filter(({ definesShape }) => definesShape)) {
-      for (const { key, line } of columns) written.set(key, { file, line });
+      for (const { key, line, folded } of columns) written.set(key, { place: { file, line }, folded });
     }
   }
   const declared = definition?.columns ?? [];
   const keys = columnKeys(declared);
   return declared.map(({ name, type, place }, position) => {
     const key = keys[position] ?? columnKey(name);
-    return { key, name, type, place: written.get(key) ?? place ?? definition?.evidence.place };
+    return {
+      key,
+      name,
+      type,
+      folded: written.get(key)?.folded ?? null,
+      place: written.get(key)?.place ?? place ?? definition?.evidence.place,
+    };
   });
 }
 

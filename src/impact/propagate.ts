@@ -3,6 +3,7 @@ import type { AssetId } from '../model/asset';
 import type { Flow } from '../model/flow';
 import { findBreaks } from './breaks';
 import { baselineProfile, compareAsset, presumedRenames, type Comparison } from './compare-asset';
+import { findLostConfigColumns } from './config-keys';
 import { findDifferences } from './consumers';
 import { findDoubts, unreadEdit } from './doubts';
 import { anyStep, sizeOf, type Drift } from './drift';
@@ -10,6 +11,7 @@ import { findIncrementalEffects } from './incremental';
 import { followOutsideFlow, passRemovalsThroughStars } from './outside';
 import type { Profile } from './profile';
 import type { Draft, Run } from './run';
+import { findTemplateFaults } from './template-faults';
 
 /** A difference goes round a cycle one asset at a time, and real ones are short. */
 const MAX_ROUNDS = 20;
@@ -73,6 +75,8 @@ function findAll(run: Run, comparison: Comparison, flows: readonly Flow[]): Draf
   return [
     ...unread,
     ...findBreaks(run, comparison, [...flows.filter(hasSql), ...outside]),
+    ...run.filesOf(asset).flatMap((file) => findTemplateFaults(run, comparison, file)),
+    ...findLostConfigColumns(run, comparison),
     ...findDifferences(run, comparison),
     ...flows.filter(hasSql).flatMap((flow) => passRemovalsThroughStars(run, comparison, flow)),
     ...outside.flatMap((flow) => followOutsideFlow(run, comparison, flow)),

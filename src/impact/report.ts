@@ -3,8 +3,9 @@ import { acceptedReason } from './accept';
 import { findBlocked } from './blocked';
 import { findBrokenDeclarations } from './declared';
 import type { Step } from './drift';
-import { findMentions } from './mentions';
+import { findMentions, findStaleIndexes } from './mentions';
 import { groupBy, type Draft, type Run } from './run';
+import { findSensitiveReach } from './sensitive';
 import { describeUnchecked } from './unchecked';
 
 /** A chain of ten thousand models would otherwise hold fifty million steps. */
@@ -20,7 +21,12 @@ export function buildReport(run: Run, base: string, supposed: readonly Change[])
   const changes = [...supposed, ...[...run.changes.values()].flat()].sort(byPlace);
   const indexes = new Map(changes.map((change, index) => [identity(change), index]));
   const accepted = run.working.config().accepted ?? [];
-  const findings = withoutOutranked([...found, ...blocked, ...findMentions(run, summaries)]).map((draft) => {
+  const findings = withoutOutranked([
+    ...found,
+    ...blocked,
+    ...findMentions(run, summaries),
+    ...findStaleIndexes(run, summaries),
+  ]).map((draft) => {
     const change = draft.cause?.change;
     const finding = describe(run, draft, (change && indexes.get(identity(change))) ?? null);
     const reason = acceptedReason(accepted, change, finding);
@@ -32,6 +38,7 @@ export function buildReport(run: Run, base: string, supposed: readonly Change[])
     base,
     changes,
     findings,
+    warnings: supposed.length > 0 ? [] : findSensitiveReach(run),
     unchecked: describeUnchecked(run, summaries),
     halfTyped: halfTypedFiles(run),
   };

@@ -7,7 +7,7 @@ import { listWords } from './words';
 export function describeUnchecked(run: Run, summaries: readonly FileSummary[]): string[] {
   const unread = summaries.filter(hasUnreadText).map(({ path }) => path);
   const snapshots = run.working.snapshots();
-  const dates = snapshots.map(({ connection, fetchedAt }) => `${connection} (read ${fetchedAt.slice(0, 10)})`);
+  const dates = snapshots.map(({ connection, fetchedAt }) => `${connection.id} (read ${fetchedAt.slice(0, 10)})`);
   const count = unread.length === 1 ? '1 file has' : `${unread.length} files have`;
   return [
     ...(unread.length > 0

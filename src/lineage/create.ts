@@ -1,8 +1,9 @@
+import type { Dialect } from '../dialect/dialect';
 import type { Schema, TableName } from '../model/schema';
 import type * as tree from '../syntax/tree';
 import type { Span } from '../text/span';
 import { findColumn, isOpen, schemaOf } from './columns';
-import { addFault, addItem, newFrame, type Context } from './context';
+import { addItem, newFrame, type Context } from './context';
 import { traceValue } from './expression';
 import { spanOfName } from './from';
 import { addCopy, addInput, addNamedColumn, addWildcard, nameOf, newEdge } from './nodes';
@@ -10,7 +11,7 @@ import { noteDefinition } from './notes';
 import { traceQuery } from './query';
 import { readTable } from './table-scope';
 import { checkValueCount, feedByName, feedByPosition, finishWrite, newTarget } from './target';
-import type { Scope, Table } from './types';
+import type { Fault, Scope, ScriptLineage, Table } from './types';
 
 export function traceCreate(context: Context, create: tree.Create): void {
   const { session } = context.tracer;
@@ -80,14 +81,25 @@ function fillFromQuery(context: Context, create: tree.Create, target: Scope, sou
   checkDistinctNames(context, target);
 }
 
-export function checkDistinctNames({ tracer }: Context, target: Scope): void {
-  if (tracer.session.dialect.semantics.duplicateColumns) return;
-  for (const column of target.columns) {
+function checkDistinctNames({ tracer }: Context, target: Scope): void {
+  tracer.statement.faults.push(...repeatedNames(target, tracer.session.dialect));
+}
+
+/** Adds the faults that a script's last query would have as a table or view, which is how dbt runs it. */
+export function checkResultNames({ statements }: ScriptLineage, dialect: Dialect): void {
+  const last = statements.at(-1);
+  const result = last?.outputs.find(({ operation }) => operation === 'select')?.scope;
+  if (result && !last?.scopes.some(({ gaps }) => gaps.length > 0)) last?.faults.push(...repeatedNames(result, dialect));
+}
+
+function repeatedNames(target: Scope, dialect: Dialect): Fault[] {
+  if (dialect.semantics.duplicateColumns) return [];
+  return target.columns.flatMap((column): Fault[] => {
     const name = nameOf(column);
-    if (!name || findColumn(target, name.key) === column) continue;
+    if (!name || findColumn(target, name.key) === column) return [];
     const message = `${target.name ?? 'The result'} would have two columns named ${name.text}. Rename or leave out one.`;
-    addFault(tracer, 'duplicate-column', message, column.span, [target], name);
-  }
+    return [{ code: 'duplicate-column', message, span: column.span, scopes: [target], name }];
+  });
 }
 
 function declare(target: Scope, { name, type, generated }: tree.ColumnDefinition): Scope['columns'][number] {

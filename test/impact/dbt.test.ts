@@ -117,3 +117,37 @@ test('the selector leaves out the models that cannot differ', () => {
     'dbt build --select stg total',
   );
 });
+
+test('a star that doubles a name breaks a model', () => {
+  checkFindings(
+    `${BASE}\n--- models/m.sql\nselect *, 1 as n from {{ ref('stg') }}`,
+    staging('id, email, amount, 2 as n'),
+    ['breaks models/m.sql:1 n'],
+  );
+});
+
+test('a deleted macro or var breaks the models that use it', () => {
+  const project = '--- dbt_project.yml\nname: shop\n';
+  const files = `${BASE}\n${project}vars: { least: 1 }\n--- macros/f.sql\n{% macro f() %}1{% endmacro %}\n--- models/m.sql\nselect {{ f() }} as one from {{ ref('stg') }} where id > {{ var('least') }}`;
+  checkFindings(files, '--- macros/f.sql\n', ['breaks models/m.sql:1']);
+  checkFindings(files, project, ['breaks models/m.sql:1']);
+});
+
+test("a source's table counts, and its documented columns do not", () => {
+  const source = (table: string) =>
+    `--- models/sources.yml\nsources: [{ name: app, tables: [{ name: users, ${table} }] }]`;
+  const files = `${source('columns: [{ name: id }]')}\n--- models/m.sql\nselect *, id as twin from {{ source('app', 'users') }}`;
+  checkFindings(files, source('columns: [{ name: other }]'), []);
+  checkFindings(files, source('identifier: people, columns: [{ name: id }]'), ['rows models/m.sql:1']);
+});
+
+test('a snapshot breaks without a column that its config names', () => {
+  const snapshot =
+    "--- snapshots/s.sql\n{% snapshot s %}{{ config(unique_key='id', strategy='check', check_cols=['email']) }} select * from {{ ref('stg') }} {% endsnapshot %}";
+  checkFindings(`${BASE}\n${snapshot}`, staging('id, amount'), ['breaks snapshots/s.sql:1 email']);
+});
+
+test('a new alias breaks SQL that spells out the old table, and no ref', () => {
+  const files = `${BASE}\n--- report.sql\nselect id from analytics.stg\n--- models/m.sql\nselect id from {{ ref('stg') }}`;
+  checkFindings(files, staging("{{ config(alias='people') }} id, email, amount"), ['breaks report.sql:1']);
+});

@@ -134,6 +134,36 @@ test('an UPDATE that picks other rows changes only the columns that it sets', ()
   );
 });
 
+const VIEW = (a: string) => `--- v.sql\ncreate view v as select id, ${a}, b from raw`;
+
+test('a value that a recursive CTE hands from column to column reaches its filter', () => {
+  const query =
+    'with recursive r (x, y, n) as (select a, b, 1 from v union all select y, x, n + 1 from r where n < 3) select n from r';
+  checkFindings(`${VIEW('a')}\n--- q.sql\n${query} where y > 0\n--- safe.sql\n${query}`, VIEW('a + 1 as a'), [
+    'rows q.sql:1',
+  ]);
+});
+
+test('a procedure that breaks blocks its callers', () => {
+  const procedure =
+    '--- p.sql\ncreate procedure p() language plpgsql as $$ begin insert into u (c) select a from v; end $$';
+  checkFindings(`${VIEW('a')}\n${procedure}\n--- c.sql\ncall p()`, VIEW('z'), ['breaks p.sql:1 a', 'blocked c.sql:1']);
+});
+
+test('a name that gains quotes and capitals is another name', () => {
+  checkFindings(`${VIEW('a')}\n--- q.sql\nselect a from v\n--- star.sql\nselect * from v`, VIEW('a as "A"'), [
+    'breaks q.sql:1 a',
+    'shape star.sql:1',
+  ]);
+});
+
+test("a column's default is part of its values, and its index needs it", () => {
+  const files =
+    '--- t.sql\ncreate table t (id int, a int default 1)\n--- q.sql\nselect id, 1 as n from t where a > 0\n--- i.sql\ncreate index i on t (a)';
+  checkFindings(files, '--- t.sql\ncreate table t (id int, a int default 2)', ['rows q.sql:1']);
+  checkFindings(files, '--- t.sql\ncreate table t (id int)', ['breaks i.sql:1 a', 'breaks q.sql:1 a']);
+});
+
 test('a change goes round a cycle, and stops', () => {
   const files = `
 --- t.sql

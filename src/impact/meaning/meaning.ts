@@ -2,7 +2,8 @@ import type { Output, Reference, StatementLineage } from '../../lineage/types';
 import type { AssetId } from '../../model/asset';
 import { toSource } from '../../text/fragment';
 import { LineIndex } from '../../text/line-index';
-import { spanTouches, type Span } from '../../text/span';
+import { tokenize } from '../../syntax/tokenize';
+import { spanTouches, textOf, type Span } from '../../text/span';
 import type { Workspace } from '../../workspace';
 import { intern } from '../../workspace/intern';
 import type { AnalysedFragment, FileAnalysis, FileSummary } from '../../workspace/types';
@@ -21,6 +22,8 @@ export interface Meaning {
   /** A hash of the text that has no terms: what was not understood, calls, and functions' bodies. */
   readonly opaque: number;
   readonly opaqueLine: number | undefined;
+  /** Each CREATE INDEX, with the words after its table's name, in lower case. */
+  readonly indexes: readonly { readonly asset: AssetId; readonly words: readonly string[]; readonly line: number }[];
 }
 
 /** What one statement does to one asset. */
@@ -46,7 +49,11 @@ export interface Effect {
 export interface EffectColumn {
   readonly key: string;
   readonly name: string | null;
-  /** Absent for a column that DDL only declares. */
+  /** The name as the database folds it, which tells `a` from `"A"`. */
+  readonly folded: string | null;
+  /** DDL declares it, and no query fills it. */
+  readonly isDeclared: boolean;
+  /** For a declared column, its default, if it has one. */
   readonly value: Term | undefined;
   readonly line: number;
 }
@@ -73,22 +80,40 @@ function buildMeaning(analysis: FileAnalysis): Meaning {
   const lines = new LineIndex(analysis.text);
   const effects: Effect[] = [];
   const opaque: { words: string; line: number }[] = [];
+  const indexes: Meaning['indexes'][number][] = [];
   for (const part of analysis.fragments) {
     const scribe = newScribe(terms, analysis, part, lines);
     const state = scriptState(part.script);
     scribe.variables = variablesTerm(scribe, part, state);
     for (const statement of part.lineage.statements)
       effects.push(...effectsOf(scribe, analysis, part, state, statement));
+    indexes.push(...indexesOf(scribe, part));
     for (const span of [...state.opaque, ...unreadSpans(part)]) {
       opaque.push({ words: wordsOf(part.fragment.sql, [span], part.dialect), line: scribe.lineOf(span) });
     }
   }
   return {
     terms: terms.finish(),
+    indexes,
     effects,
     opaque: hashText(opaque.map(({ words }) => words).join('\n')),
     opaqueLine: opaque[0]?.line,
   };
+}
+
+function indexesOf(scribe: Scribe, { script, lineage, fragment, dialect }: AnalysedFragment): Meaning['indexes'] {
+  return script.statements.flatMap((statement) => {
+    const name = statement.kind === 'other' ? statement.mentions[0]?.at(-1) : undefined;
+    if (!name || !/^create\s+(\w+\s+){0,3}index\b/i.test(textOf(fragment.sql, statement.span))) return [];
+    const [table, namesake] = lineage.tables.filter((each) => each.name.name.key === name.key);
+    const tokens = tokenize(fragment.sql.slice(name.span.end, statement.span.end), dialect);
+    const words = tokens
+      .filter(({ kind }) => kind === 'word' || kind === 'quoted')
+      .map(({ text }) => intern(text.toLowerCase()));
+    return table?.asset === undefined || namesake
+      ? []
+      : [{ asset: table.asset, words, line: scribe.lineOf(statement.span) }];
+  });
 }
 
 /** The whole statement around each problem, since recovery may have skipped more than the problem's own text. */
@@ -170,7 +195,9 @@ function describeOutput(
     return {
       key: keys[position] ?? '',
       name: column.name === null ? null : intern(column.name),
-      value: isDeclared ? undefined : valueOf(scribe, column),
+      folded: column.key === null || column.anyCase ? null : intern(column.key),
+      isDeclared,
+      value: isDeclared ? defaultOf(scribe, part, statement, position) : valueOf(scribe, column),
       line: scribe.lineOf(spelledOut(column).span),
     };
   });
@@ -192,4 +219,14 @@ function describeOutput(
       (operation !== 'create' && operation !== 'select') || statement.scopes.some(({ kind }) => kind === 'set'),
     gap: gapOf(scribe, statement),
   };
+}
+
+function defaultOf(
+  { terms }: Scribe,
+  { fragment, dialect }: AnalysedFragment,
+  { node }: StatementLineage,
+  position: number,
+): Term | undefined {
+  const span = node.kind === 'create' && !node.from?.length ? node.columns?.[position]?.defaultSpan : undefined;
+  return span && terms.node(`default ${wordsOf(fragment.sql, [span], dialect)}`);
 }

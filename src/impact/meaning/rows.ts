@@ -5,16 +5,28 @@ import type { Span } from '../../text/span';
 import { expressionTerm, flatten, holeTerm, keyTerm, optionalTerm, orderTerm } from './expressions';
 import { once, type Scribe } from './scribe';
 import type { Clause, Term } from './terms';
-import { boundValue, joinedInputs, tableTerm, valueOf } from './values';
+import { isUnsettled, settleRecursion } from './recursion';
+import { boundValue, computeValue, joinedInputs, tableTerm, valueOf } from './values';
 
 /** Which rows a scope has. For a write, which rows it adds, changes or removes. */
 export function rowsOf(scribe: Scribe, scope: Scope): Term {
+  settleIfRecursive(scribe, scope);
   return once(
     scribe,
     scribe.rows,
     scope,
     () => 'rows',
     () => withGaps(scribe, scope, computeRows(scribe, scope)),
+  );
+}
+
+export function settleIfRecursive(scribe: Scribe, scope: Scope): void {
+  if (!isUnsettled(scribe, scope)) return;
+  settleRecursion(
+    scribe,
+    scope,
+    () => computeRows(scribe, scope),
+    (column) => computeValue(scribe, column),
   );
 }
 

@@ -30,7 +30,7 @@ export function bindingsOf(scribe: Scribe, node: tree.Expression): readonly Bind
   return reference && 'bindings' in reference ? reference.bindings : undefined;
 }
 
-/** Computes a term once. A recursive CTE that comes back to it sees a stand-in. */
+/** Computes a term once. Text that makes it depend on itself, which no database accepts, sees a stand-in. */
 export function once<Key>(
   scribe: Scribe,
   known: Map<Key, Term>,

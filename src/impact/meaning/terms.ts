@@ -70,6 +70,10 @@ export class TermBuilder {
     return term;
   }
 
+  under(root: Term): Set<Term> {
+    return termsUnder({ layout: this.layout, children: this.children }, root);
+  }
+
   finish(): Terms {
     return {
       hashes: Float64Array.from(this.hashes),
@@ -145,8 +149,10 @@ export function weigh(terms: Terms, hashOfLeaf: (leaf: Leaf) => number | undefin
   return { hashes, causeOf: (term) => moved[(causes[term] ?? 0) - 1]?.leaf };
 }
 
-export function childrenOfTerm({ layout, children }: Terms, term: Term): Int32Array {
-  return children.subarray(layout[(term - 1) * FIELDS] ?? 0, layout[term * FIELDS] ?? 0);
+type Links = Readonly<Record<'layout' | 'children', Int32Array | readonly number[]>>;
+
+function childrenOfTerm({ layout, children }: Links, term: Term): Iterable<Term> {
+  return children.slice(layout[(term - 1) * FIELDS] ?? 0, layout[term * FIELDS] ?? 0);
 }
 
 /** Zero when the term has no line of its own. */
@@ -155,7 +161,7 @@ export function lineOfTerm({ layout }: Terms, term: Term): number {
 }
 
 /** The term and all those under it. */
-export function termsUnder(terms: Terms, root: Term): Set<Term> {
+export function termsUnder(terms: Links, root: Term): Set<Term> {
   const reached = new Set([root]);
   for (const term of reached) for (const child of childrenOfTerm(terms, term)) reached.add(child);
   return reached;

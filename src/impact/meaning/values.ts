@@ -2,12 +2,13 @@ import { isRealTable } from '../../lineage/collapse';
 import type { Binding, Column, Input, Scope } from '../../lineage/types';
 import { columnKey } from '../../model/asset';
 import { expressionTerm, holeTerm } from './expressions';
-import { rowsOf } from './rows';
+import { rowsOf, settleIfRecursive } from './rows';
 import { once, type Scribe } from './scribe';
 import { sideLabel, type Term } from './terms';
 
 /** What a column holds, for each of its scope's rows. */
 export function valueOf(scribe: Scribe, column: Column): Term {
+  settleIfRecursive(scribe, column.scope);
   const position = (): string => String(column.scope.columns.indexOf(column));
   return once(scribe, scribe.values, column, position, () => {
     const term = computeValue(scribe, column);
@@ -16,7 +17,7 @@ export function valueOf(scribe: Scribe, column: Column): Term {
   });
 }
 
-function computeValue(scribe: Scribe, column: Column): Term {
+export function computeValue(scribe: Scribe, column: Column): Term {
   const { terms } = scribe;
   const { scope, expression } = column;
   if (isRealTable(scope)) return tableTerm(scribe, scope, column.name === null ? '' : columnKey(column.name));

@@ -124,7 +124,7 @@ function parseColumnOption(p: Parser, column: Draft<ColumnDefinition>, elements:
       column.generated =
         p.at('(') && !p.grammar.batches && !startsQuery(p) ? bracketed(p, parseExpression) : parseExpression(p);
   } else if (p.eat('default')) {
-    if (!p.at('as') && !p.at('on') && p.peek(-2).value !== 'set') parseExpression(p);
+    if (!p.at('as') && !p.at('on') && p.peek(-2).value !== 'set') column.defaultSpan = parseExpression(p).span;
   } else if (p.eatAll('primary', 'key')) elements.primaryKey = [column.name];
   else if (p.eat('references')) elements.mentions.push(parseQualifiedName(p));
   else if (p.atPair('tag', '(')) column.tags = parseTagList(p);

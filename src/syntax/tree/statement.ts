@@ -151,6 +151,8 @@ export interface ColumnDefinition {
   readonly type?: TypeName;
   /** The expression of a generated, computed or external-table column. */
   readonly generated?: Expression;
+  /** Where its DEFAULT value is written. */
+  readonly defaultSpan?: Span;
   readonly comment?: string;
   readonly tags?: readonly Tag[];
   readonly span: Span;

@@ -10,6 +10,7 @@ import {
   type Rendering,
   type Variant,
 } from '../../dbt';
+import { checkResultNames } from '../../lineage/create';
 import { schemaOf } from '../../lineage/columns';
 import type { ScriptLineage } from '../../lineage/types';
 import { columnKey, type AssetFacts, type AssetId } from '../../model/asset';
@@ -50,6 +51,8 @@ interface NodeWork {
   readonly locator: Locator;
   readonly reader: Reader;
   readonly rendering: Rendering;
+  /** Its result becomes a table or view. */
+  readonly isStored: boolean;
   readonly flows: StatementSummary[];
   readonly faults: FileFault[];
   readonly problems: FileProblem[];
@@ -86,6 +89,7 @@ export function analyseNode(state: State, address: NodeAddress, forTrees: boolea
     locator,
     reader,
     rendering,
+    isStored: BUILT.includes(entry.kind) && nodeIdentity(state.dbt, root, id).relation !== undefined,
     flows: [],
     faults: [],
     problems,
@@ -131,6 +135,7 @@ function analyseVariant(work: NodeWork, tables: Tables, { kind, fragment }: Vari
   const { asset, reader, entry, rendering } = work;
   const source = parsed(fragment, reader.dialect);
   const lineage = tables.trace(source);
+  if (kind === 'full' && work.isStored) checkResultNames(lineage, reader.dialect);
   const locator = work.locator.within(fragment);
   const context: FlowContext = { fragment, lineage, locator, tables, consumer: asset, evidence: CODE };
   const { flows, faults } = summarizeFlows(context);
