@@ -1,5 +1,6 @@
 import { eventLines } from '../export/openlineage-text';
 import { UsageError, type Invocation } from './command';
+import { printable } from './output';
 import { openIndexed } from './project';
 
 export function exportOpenLineage(invocation: Invocation): string {
@@ -8,6 +9,6 @@ export function exportOpenLineage(invocation: Invocation): string {
     throw new UsageError(`The openlineage format covers the whole project. Leave out "${subject}".`);
   const { events, notes } = openIndexed(invocation).service.openLineage({});
   for (const note of events.length > 0 ? notes : ['The project has no lineage to export.'])
-    process.stderr.write(`${note}\n`);
+    process.stderr.write(`${printable(note)}\n`);
   return eventLines(events);
 }

@@ -36,5 +36,9 @@ export function printReport<Report>(
 ): number {
   if (invocation.text('format') === 'json')
     return print(`${JSON.stringify(report, null, process.stdout.isTTY ? 2 : 0)}\n`);
-  return print(toText(report).replace(UNPRINTABLE, '\ufffd'));
+  return print(printable(toText(report)));
+}
+
+export function printable(text: string): string {
+  return text.replace(UNPRINTABLE, '\ufffd');
 }

@@ -19,7 +19,7 @@ export function publishText(report: PublishReport): string {
     ({ status, title, message }) =>
       `  ${LABELS[status].padEnd(8)}  ${title}${message ? `\n${' '.repeat(12)}${message}` : ''}`,
   );
-  const heading = `${dryRun ? 'Preview of publishing' : 'Publishing'} to ${destination}`;
+  const heading = `${dryRun ? 'Preview of publishing' : 'Publishing'} to ${destination ?? 'an OpenLineage endpoint'}`;
   return [heading, ...lines, ...notes.map((note) => `Note: ${note}`), publishSummary(report), ''].join('\n');
 }
 

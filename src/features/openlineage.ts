@@ -8,6 +8,7 @@ import {
   type OpenLineageExport,
   type OpenLineageParams,
 } from '../protocol';
+import { handlingOf } from '../tags/handling';
 import { CONFIG_FILES, isOutside, type Workspace } from '../workspace';
 import { appendToConfig } from '../workspace/config/append';
 import type { Context } from './context';
@@ -15,13 +16,18 @@ import { UserError } from './user-error';
 
 /** The whole project as OpenLineage events. */
 export function openLineage({ workspace }: Context, { connection = '' }: OpenLineageParams): OpenLineageExport {
-  return exportEvents({
+  const lineage = exportEvents({
     graph: workspace.graph(),
     config: workspace.config().openlineage ?? {},
     forWarehouse: isWarehouseConnection(connection),
     addressOf: (asset) => workspace.productionName(asset),
+    dialectOf: (file) => workspace.dialectOf(file).dialect.name,
     sqlOf: (flow) => sqlOf(workspace, flow),
+    isHashed: (flow, output, { asset, column, role }) =>
+      asset !== null && handlingOf(workspace, { asset, column, role, flow, uncertain: false }, output) === 'hashed',
   });
+  const faults = workspace.settingsProblems().map(({ file, line, message }) => `${file}:${line}: ${message}`);
+  return { ...lineage, notes: [...faults, ...lineage.notes] };
 }
 
 /** headwater.yml as it is with one more file of events, or null if it already takes that file in. */

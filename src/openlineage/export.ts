@@ -1,3 +1,4 @@
+import type { DialectName } from '../dialect/dialect';
 import type { Asset, Graph } from '../graph';
 import { columnKey, isCheckKind, type AssetId, type RelationAddress } from '../model/asset';
 import type { Flow, Hop } from '../model/flow';
@@ -14,21 +15,25 @@ export interface ExportSource {
   readonly forWarehouse: boolean;
   /** Where a table lives in production. */
   addressOf(asset: AssetId): RelationAddress | undefined;
+  dialectOf(file: string): DialectName;
   sqlOf(flow: Flow): string | undefined;
+  /** Whether a source gets into a column only through a hash. */
+  isHashed(flow: Flow, column: string | null, source: Hop): boolean;
 }
 
-/** One event for each asset that something feeds, in order of id. */
+/** One event for each asset that something makes or feeds, in order of id. */
 export function exportEvents(source: ExportSource): OpenLineageExport {
   const { graph, forWarehouse } = source;
   const assets = [...graph.ids()]
     .sort()
     .flatMap((id) => graph.asset(id) ?? [])
-    .filter((asset) => isExported(asset, forWarehouse));
+    .filter((asset) => isExported(asset, forWarehouse))
+    .map((asset) => withPlatform(source, asset));
   const datasets = datasetsOf(source, assets);
   const eventTime = new Date().toISOString();
   const events = assets.flatMap((asset) => eventOf(source, datasets, asset, eventTime) ?? []);
   const uncertain = assets.filter(({ id }) => graph.writers(id).some(({ incomplete }) => incomplete.length > 0));
-  const notes = forWarehouse ? [] : namespaceNotes(datasets);
+  const notes = forWarehouse ? dialectNotes(datasets) : namespaceNotes(datasets);
   if (uncertain.length > 0)
     notes.push(
       `The lineage of ${uncertain.length} of ${assets.length} assets may be incomplete. The doctor report says why.`,
@@ -41,6 +46,21 @@ function isExported(asset: Asset, forWarehouse: boolean): boolean {
   return (
     !forWarehouse || isTable(asset) || (asset.materialized !== 'ephemeral' && !/^(?:routine|stage):/.test(asset.id))
   );
+}
+
+/** A table that no file defines is on the platform of the SQL that names it. */
+function withPlatform({ graph, dialectOf }: ExportSource, asset: Asset): Asset {
+  if (asset.platform !== undefined || !isTable(asset)) return asset;
+  const platform = [...graph.writers(asset.id), ...graph.readers(asset.id)]
+    .flatMap(({ evidence: { origin, place } }) => (place && origin === 'code' ? [dialectOf(place.file)] : []))
+    .find((dialect) => dialect !== 'ansi');
+  return { ...asset, platform };
+}
+
+function dialectNotes({ namespaces }: Datasets): string[] {
+  return namespaces.ansi
+    ? ['Tables of no known dialect count as outside the warehouse. Set `dialect` in headwater.yml.']
+    : [];
 }
 
 function namespaceNotes({ namespaces }: Datasets): string[] {
@@ -81,7 +101,9 @@ function eventOf(source: ExportSource, { byAsset }: Datasets, asset: Asset, even
       },
     },
     inputs,
-    outputs: [{ ...output, facets: { ...output.facets, columnLineage: columnLineageOf(asset, flows, byAsset) } }],
+    outputs: [
+      { ...output, facets: { ...output.facets, columnLineage: columnLineageOf(source, asset, flows, byAsset) } },
+    ],
   };
 }
 
@@ -90,6 +112,7 @@ function isFromWarehouse({ origin }: Flow['evidence']): boolean {
 }
 
 function columnLineageOf(
+  { isHashed }: ExportSource,
   asset: Asset,
   flows: readonly Flow[],
   byAsset: Datasets['byAsset'],
@@ -97,8 +120,9 @@ function columnLineageOf(
   // Spelt as in the schema facet, whatever case a writer used.
   const spellings = new Map(asset.columns.flatMap(({ name }) => (name === null ? [] : [[columnKey(name), name]])));
   const hops = new Map<string, Hop[]>();
-  for (const { columns } of flows) {
-    for (const [position, { name, sources }] of columns.entries()) {
+  for (const flow of flows) {
+    for (const [position, { name, sources: given }] of flow.columns.entries()) {
+      const sources = given.map((hop) => (isHashed(flow, name, hop) ? { ...hop, hashed: true } : hop));
       const field = name === null ? `_col${position}` : (spellings.get(columnKey(name)) ?? name);
       hops.set(field, [...(hops.get(field) ?? []), ...sources]);
     }
@@ -129,7 +153,7 @@ function inputFields(hops: readonly Hop[], byAsset: Datasets['byAsset']): InputF
       transformations: [],
     };
     fields.set(key, field);
-    const next = { ...TRANSFORMATIONS[hop.role], masking: false };
+    const next = { ...TRANSFORMATIONS[hop.role], masking: hop.hashed === true };
     if (!field.transformations.some(({ subtype, masking }) => subtype === next.subtype && masking === next.masking))
       field.transformations.push(next);
   }

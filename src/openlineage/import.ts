@@ -157,8 +157,9 @@ function writeOf(run: Run, output: ReadDataset, nodes: Nodes): Flow | undefined 
     const hop = hopOf(asset, source);
     const key = `${asset}\0${columnKey(hop.column)}`;
     uses.set(key, { asset, column: hop.column });
-    // Older producers repeat a filter or join under every column.
-    if (source.output === undefined || isRowRole(hop.role)) rowSources.set(`${key}\0${hop.role}`, hop);
+    // Older producers repeat a filter or join under every column. In our own events it is that of a subquery.
+    if (source.output === undefined || (isRowRole(hop.role) && run.integration !== 'headwater'))
+      rowSources.set(`${key}\0${hop.role}`, hop);
     else columns.set(source.output, [...(columns.get(source.output) ?? []), hop]);
   }
   // With several outputs, only column lineage tells which inputs feed this one.
@@ -179,8 +180,11 @@ function writeOf(run: Run, output: ReadDataset, nodes: Nodes): Flow | undefined 
   };
 }
 
-function hopOf(asset: AssetId, { field, role }: ReadSource): Hop {
-  return { asset, column: field, role };
+function hopOf(asset: AssetId, { field, role, masking }: ReadSource): Hop {
+  // A count masks too, but it is told apart as an aggregation.
+  return masking && role !== 'aggregation'
+    ? { asset, column: field, role, hashed: true }
+    : { asset, column: field, role };
 }
 
 function doubtsOf(hasColumns: boolean, hasRowSources: boolean): string[] {

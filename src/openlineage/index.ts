@@ -1,4 +1,4 @@
 export { exportEvents, type ExportSource } from './export';
 export { importRuns, type Identity, type Table } from './import';
-export { splitName, type OpenLineageConfig } from './names';
+export { joinName, locationOf, splitName, UNKNOWN_HOST, type OpenLineageConfig } from './names';
 export { readEvents, type EventFile } from './read';

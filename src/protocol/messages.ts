@@ -1,7 +1,9 @@
 import type { AcceptParams, FileText, ImpactParams, ImpactView, WhatIfParams } from './impact';
 import type { CursorParams, FileParams } from './location';
+import type { OpenLineageExport, OpenLineageParams } from './openlineage';
 import type { DoctorReport, LineageReport, TraceParams, TraceReport } from './reports';
 import type { FileStatus, IndexStatus, TreeCursor, TreeItem } from './status';
+import type { AddLinkParams, LinkEnd, TagName, TagsParams, TagsReport } from './tags';
 import type { View } from './views';
 import type { ViewRequest } from './views-messages';
 import type { ProjectTargets, TargetParams, WarehouseStatus } from './warehouse';
@@ -30,6 +32,14 @@ export interface Requests {
   'headwater/whatIfSubject': Request<CursorParams, string | null>;
   'headwater/whatIf': Request<WhatIfParams, ImpactView>;
   'headwater/acceptBreak': Request<AcceptParams, FileText>;
+  'headwater/openLineage': Request<OpenLineageParams, OpenLineageExport>;
+  /** headwater.yml with a file of events added. Null when it has that file already. */
+  'headwater/importOpenLineage': Request<FileParams, FileText | null>;
+  'headwater/tagNames': Request<TagsParams, readonly TagName[]>;
+  'headwater/tags': Request<TagsParams, TagsReport>;
+  'headwater/linkEnds': Request<TagsParams, readonly LinkEnd[]>;
+  'headwater/linkColumns': Request<{ readonly uri?: string; readonly name: string }, readonly string[]>;
+  'headwater/addLink': Request<AddLinkParams, FileText>;
   /** What to ask a warehouse about, once indexing has ended. Null when no folder is open. */
   'headwater/warehouseTargets': Request<TargetParams, ProjectTargets | null>;
   'headwater/warehouseStatus': Request<FileParams, WarehouseStatus | null>;

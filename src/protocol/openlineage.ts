@@ -77,8 +77,8 @@ export interface PublishRequest {
 export interface PublishReport {
   readonly version: 1;
   readonly dryRun: boolean;
-  /** The address that is sent to. */
-  readonly destination: string;
+  /** The address that is sent to. Null in a dry run for which none is set. */
+  readonly destination: string | null;
   readonly items: readonly PublishItem[];
   readonly notes: readonly string[];
 }

@@ -1,3 +1,5 @@
+import type { PublishReport, PublishRequest } from './openlineage';
+
 /** A connection found in the user's own files or environment. It holds no secret. */
 export interface Profile {
   /** What `sync --connection` takes. */
@@ -111,6 +113,7 @@ export interface WarehouseJobs {
     readonly result: { readonly profiles: readonly Profile[]; readonly problems: readonly string[] };
   };
   test: { readonly params: { readonly connection: string }; readonly result: ConnectionReport };
+  publish: { readonly params: PublishRequest; readonly result: PublishReport };
   fetch: {
     readonly params: { readonly connection: string; readonly project: string; readonly request: FetchRequest };
     readonly result: SyncReport;

@@ -6,8 +6,10 @@ import { serveImpact } from './handlers/impact';
 import { serveLenses } from './handlers/lenses';
 import { serveNavigation } from './handlers/navigation';
 import { reportProgress } from './handlers/progress';
+import { serveOpenLineage } from './handlers/openlineage';
 import { serveRequests } from './handlers/requests';
 import { serveSymbols } from './handlers/symbols';
+import { serveTags } from './handlers/tags';
 import { serveWarehouse } from './handlers/warehouse';
 import { Server, type Handler } from './server';
 import { syncDocuments } from './sync/documents';
@@ -28,7 +30,9 @@ const HANDLERS: readonly Handler[] = [
   serveLenses,
   serveEdits,
   serveRequests,
+  serveTags,
   serveWarehouse,
+  serveOpenLineage,
 ];
 
 export function startServer(connection: Connection): void {

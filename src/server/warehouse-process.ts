@@ -3,6 +3,7 @@ import type { FromWarehouseJob, JobQuestion, ToWarehouseJob, WarehouseJobs } fro
 import {
   currentUser,
   discoverProfiles,
+  publishLineage,
   syncWarehouse,
   testConnection,
   WarehouseError,
@@ -31,6 +32,7 @@ const options: SyncOptions = {
 const JOBS: { readonly [Name in keyof WarehouseJobs]: Job<Name> } = {
   profiles: () => Promise.resolve(discoverProfiles(options.user)),
   test: ({ connection }) => testConnection(connection, options),
+  publish: (request) => publishLineage(request, options),
   fetch: ({ project, connection, request }) => syncWarehouse(project, connection, request, options),
 };
 

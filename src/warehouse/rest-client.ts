@@ -16,6 +16,8 @@ export interface RestOptions {
   /** What to do about a refused sign-in. */
   readonly signInRemedy?: string;
   readonly retry?: RetryPolicy;
+  /** Lets a client that has no `authorize` use http:// with any host. */
+  readonly allowPlainHttp?: boolean;
 }
 
 export interface RestRequest {
@@ -24,6 +26,8 @@ export interface RestRequest {
   readonly body?: unknown;
   /** Replaces the client's signal, for a request that must go out even after a cancel. */
   readonly signal?: AbortSignal;
+  /** Only the status matters, and the body need not be JSON. */
+  readonly ignoreReply?: boolean;
 }
 
 const REQUEST_TIMEOUT_MS = 60_000;
@@ -33,7 +37,8 @@ export class RestClient {
   readonly origin: string;
 
   constructor(private readonly options: RestOptions) {
-    this.origin = secureOrigin(options.baseUrl, options.service);
+    const { baseUrl, service, allowPlainHttp, authorize } = options;
+    this.origin = allowPlainHttp && !authorize ? new URL(baseUrl).origin : secureOrigin(baseUrl, service);
   }
 
   /** Gives the reply's JSON object, which is empty when the reply has no body. Throws a `WarehouseError`. */
@@ -44,7 +49,7 @@ export class RestClient {
     }
     const signal = request.signal ?? this.options.signal;
     const attempt = (renew: boolean): Promise<Row> =>
-      withRetries(() => this.sendOnce(method, url, request.body, signal, renew), signal, this.options.retry);
+      withRetries(() => this.sendOnce(method, url, request, signal, renew), signal, this.options.retry);
     try {
       return await attempt(false);
     } catch (error) {
@@ -53,7 +58,13 @@ export class RestClient {
     }
   }
 
-  private async sendOnce(method: string, url: URL, body: unknown, signal: AbortSignal, renew: boolean): Promise<Row> {
+  private async sendOnce(
+    method: string,
+    url: URL,
+    { body, ignoreReply }: RestRequest,
+    signal: AbortSignal,
+    renew: boolean,
+  ): Promise<Row> {
     const { service, authorize } = this.options;
     const credentials = (await authorize?.(renew)) ?? {};
     const isJson = body !== undefined && !(body instanceof URLSearchParams);
@@ -85,7 +96,8 @@ export class RestClient {
       clearTimeout(timer);
       signal.removeEventListener('abort', abort);
     }
-    if (response.ok) return parseReply(text, service);
+    // A page is what a web application answers to any path, so nothing has taken the request in.
+    if (response.ok) return ignoreReply && !/^\s*<(?:!doctype|html)/i.test(text) ? {} : parseReply(text, service);
     throw this.refusal(response, withoutSecrets(text, secretsOf(credentials)));
   }
 
@@ -109,9 +121,12 @@ export function bearer(token: string): Record<string, string> {
 /** Refuses to send credentials in the clear, except to this machine. */
 export function secureOrigin(baseUrl: string, service: string): string {
   const url = URL.canParse(baseUrl) ? new URL(baseUrl) : undefined;
-  const isLoopback = url && /^(localhost|127(\.\d+){3}|\[::1\])$/.test(url.hostname);
-  if (url?.protocol === 'https:' || (url?.protocol === 'http:' && isLoopback)) return url.origin;
+  if (url && isSecure(url)) return url.origin;
   throw new WarehouseError('configuration', `The address of ${service} must be an https:// URL.`);
+}
+
+export function isSecure({ protocol, hostname }: URL): boolean {
+  return protocol === 'https:' || (protocol === 'http:' && /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname));
 }
 
 function secretsOf({ authorization }: Readonly<Record<string, string>>): (string | undefined)[] {

@@ -1,11 +1,9 @@
 import { connectionText, syncText } from '../../export/warehouse-text';
 import { DEFAULT_HISTORY_DAYS, type FetchTargets } from '../../protocol';
-import type { SyncOptions } from '../../warehouse';
 import { UsageError, type Command, type Invocation } from '../command';
+import { untilInterrupted, type Warehouse } from '../interrupt';
 import { FORMAT_OPTION, printReport } from '../output';
 import { fileUri, openIndexed, PROJECT_OPTIONS, type OpenedProject } from '../project';
-
-type Warehouse = typeof import('../../warehouse');
 
 export const sync: Command = {
   name: 'sync',
@@ -73,20 +71,4 @@ function impliedConnection({ currentUser, discoverProfiles }: Warehouse): string
   throw new UsageError(
     ['Name a connection with --connection, or in HEADWATER_CONNECTION.', ...list, ...problems].join('\n'),
   );
-}
-
-/** The first Ctrl+C stops the statements on the server too. A second ends the process at once. */
-async function untilInterrupted<T>(warehouse: Warehouse, work: (options: SyncOptions) => Promise<T>): Promise<T> {
-  const stop = new AbortController();
-  const abort = (): void => stop.abort();
-  process.once('SIGINT', abort).once('SIGTERM', abort);
-  try {
-    return await work({
-      user: warehouse.currentUser(),
-      signal: stop.signal,
-      progress: (message) => process.stderr.write(`${message}\n`),
-    });
-  } finally {
-    process.off('SIGINT', abort).off('SIGTERM', abort);
-  }
 }

@@ -13,7 +13,7 @@ export function appendToConfig(text: string | undefined, section: string, entry:
   }
   const path = section.split('.');
   // A parent with no value cannot be written into.
-  if (path.length > 1 && !document.get(path[0])) document.delete(path[0]);
+  if (path.length > 1 && !document.get(path[0])) document.set(path[0], document.createNode({}));
   const list = document.getIn(path);
   if (isSeq(list)) list.add(document.createNode(entry));
   else if (list === undefined || list === null) document.setIn(path, document.createNode([entry]));
