@@ -5,6 +5,7 @@ import typescript from 'typescript-eslint';
 
 /** A folder under src/ imports only the folders before it. */
 const LAYERS = [
+  'support',
   'protocol',
   'picture',
   'export',
@@ -19,6 +20,7 @@ const LAYERS = [
   'graph',
   'openlineage',
   'workspace',
+  'tags',
   'impact',
   'features',
   'host',
@@ -45,7 +47,7 @@ function layerRules(layer, index) {
   const isExtension = layer === 'extension';
   const forbidden = isExtension ? ENGINE_LAYERS : LAYERS.slice(index + 1);
   const message = isExtension
-    ? 'The extension imports only src/protocol and src/export.'
+    ? 'The extension imports only support, protocol, picture and export.'
     : `src/${layer} imports only the layers above it.`;
   return [1, 2, 3, 4].map((depth) =>
     restrictImports(
@@ -99,7 +101,7 @@ export default defineConfig(
     [
       {
         regex: `/src/(${ENGINE_LAYERS.join('|')})(/|$)`,
-        message: 'The panel imports only protocol, picture and export.',
+        message: 'The panel imports only support, protocol, picture and export.',
       },
       NO_VSCODE,
       NO_NODE,

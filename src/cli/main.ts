@@ -1,4 +1,5 @@
 import { version } from '../../package.json';
+import { messageOf } from '../support/unknown';
 import { parseInvocation } from './arguments';
 import { EXIT, UsageError, type Command } from './command';
 import { ALL_COMMANDS } from './commands';
@@ -41,5 +42,5 @@ function explain(error: unknown, command: Command | undefined): string {
     return `${error.message}\nSee "headwater ${command ? `${command.name} ` : ''}--help".`;
   const isBug = error instanceof TypeError || error instanceof RangeError || error instanceof ReferenceError;
   if (isBug) return `This is a fault in Headwater. Please report it with the lines below.\n${error.stack}`;
-  return error instanceof Error ? error.message : String(error);
+  return messageOf(error);
 }

@@ -1,3 +1,4 @@
+import { append } from '../support/collections';
 import type { DialectName } from './dialect';
 
 /** Where a function takes a bare date part, as `day` in `DATEDIFF(day, a, b)`. */
@@ -109,7 +110,7 @@ function slots(functions: string, position: number, minimumArguments: number): S
 
 function dateParts(...groups: Slots[]): Grammar['dateParts'] {
   const byFunction = new Map<string, DatePartSlot[]>();
-  for (const [name, slot] of groups.flat()) byFunction.set(name, [...(byFunction.get(name) ?? []), slot]);
+  for (const [name, slot] of groups.flat()) append(byFunction, name, slot);
   return byFunction;
 }
 

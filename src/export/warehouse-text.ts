@@ -1,4 +1,5 @@
 import type { ConnectionReport, SourceReport, SyncReport } from '../protocol';
+import { count } from '../support/words';
 
 const MOST_LISTED = 10;
 
@@ -21,11 +22,7 @@ export function connectionText({ connection, identity, sources }: ConnectionRepo
 }
 
 export function syncHeadline({ connection, read }: SyncReport): string {
-  const amounts = [
-    amount(read.objects, 'object'),
-    amount(read.edges, 'edge'),
-    amount(read.queries, 'query', 'queries'),
-  ];
+  const amounts = [count(read.objects, 'object'), count(read.edges, 'edge'), count(read.queries, 'query', 'queries')];
   return `Read ${amounts[0]}, ${amounts[1]} and ${amounts[2]} from ${connection}.`;
 }
 
@@ -34,7 +31,7 @@ export function syncShortfall({ notices, notFound, setAside }: SyncReport): stri
   const sources = [...new Set(notices.filter(({ kind }) => kind !== 'lag').map(({ source }) => source))];
   const parts = [
     sources.length > 0 && `Not read in full: ${sources.join(', ')}.`,
-    notFound.length > 0 && `${amount(notFound.length, 'table')} not found.`,
+    notFound.length > 0 && `${count(notFound.length, 'table')} not found.`,
     setAside,
   ];
   return parts.filter(Boolean).join(' ') || undefined;
@@ -65,8 +62,4 @@ export function syncText(report: SyncReport): string {
 function section(title: string, items: readonly string[]): string[] {
   const more = items.length > MOST_LISTED ? [`and ${items.length - MOST_LISTED} more`] : [];
   return items.length > 0 ? [title, ...[...items.slice(0, MOST_LISTED), ...more].map((item) => `  ${item}`)] : [];
-}
-
-function amount(count: number, singular: string, plural = `${singular}s`): string {
-  return `${count.toLocaleString('en-US')} ${count === 1 ? singular : plural}`;
 }

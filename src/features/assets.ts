@@ -2,10 +2,10 @@ import type { Asset, AssetColumn, Graph } from '../graph';
 import type { Column, Scope } from '../lineage/types';
 import { columnKey, isCheckKind, type AssetId } from '../model/asset';
 import type { Direction } from '../protocol';
-import { groupBy } from './collections';
+import { groupBy } from '../support/collections';
+import { count, kindWords } from '../support/words';
 import type { Context } from './context';
 import { assetOfOutput, documentAt, fileName, outputsFor, type Unit } from './document';
-import { count, kindWords } from './words';
 
 export interface ColumnAddress {
   readonly asset: AssetId;

@@ -1,8 +1,8 @@
 import type { FileParams, Location, Range } from '../protocol';
+import { uniqueBy } from '../support/collections';
 import { LineIndex } from '../text/line-index';
 import type { Problem } from '../text/problem';
 import { isVirtual } from '../workspace';
-import { uniqueBy } from './collections';
 import type { Context } from './context';
 import { rangeOf } from './document';
 import { filesWithBreaks, impactDiagnostics } from './impact/diagnostics';

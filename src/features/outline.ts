@@ -1,12 +1,12 @@
 import type { Column, Scope } from '../lineage/types';
 import type { FileParams, Range } from '../protocol';
+import { groupBy } from '../support/collections';
+import { count } from '../support/words';
 import { toSource } from '../text/fragment';
 import { spanContains, type Span } from '../text/span';
-import { groupBy } from './collections';
 import type { Context } from './context';
 import { documentOf, type Document, type Unit } from './document';
 import { statementsOf, type FileStatement } from './statements';
-import { count } from './words';
 
 export interface OutlineItem {
   readonly name: string;

@@ -1,11 +1,11 @@
 import type { StatementLineage } from '../lineage/types';
 import type { Position, View } from '../protocol';
+import { shortList } from '../support/words';
 import { toGenerated, toSource } from '../text/fragment';
 import { spanContains, spanLength, type Span } from '../text/span';
 import { assetName, scopeName } from './assets';
 import type { Context } from './context';
 import type { Document, Unit } from './document';
-import { shortList } from './words';
 import { Ids } from './ids';
 
 /** A statement of a file, as pictures and the outline name it. */

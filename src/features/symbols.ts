@@ -1,9 +1,9 @@
 import { isCheckKind } from '../model/asset';
 import type { Place } from '../model/evidence';
 import type { Location } from '../protocol';
+import { kindWords } from '../support/words';
 import type { Context } from './context';
 import { locatePlace } from './document';
-import { kindWords } from './words';
 
 export interface WorkspaceSymbol {
   readonly name: string;

@@ -2,11 +2,11 @@ import { metricsOf, type Graph, type Metrics } from '../graph';
 import type { AssetId } from '../model/asset';
 import { lookOf } from '../picture/vocabulary';
 import type { Direction, FileParams, TreeCursor, TreeItem } from '../protocol';
+import { uniqueBy } from '../support/collections';
+import { kindWords } from '../support/words';
 import { addressKey, assetName, assetsAround, columnOf, inPipeline, neighbours } from './assets';
-import { uniqueBy } from './collections';
 import type { Context } from './context';
 import { locatePlace } from './document';
-import { kindWords } from './words';
 
 /** The side bar: a file's assets, each with its upstream, downstream and columns, to any depth. */
 export function tree(context: Context, params: FileParams | TreeCursor): TreeItem[] {

@@ -1,6 +1,6 @@
 import { isCheckKind, type AssetId } from '../model/asset';
 import type { FetchTargets, FileParams, TargetParams, WarehouseStatus } from '../protocol';
-import { uniqueBy } from './collections';
+import { uniqueBy } from '../support/collections';
 import type { Context } from './context';
 
 /** Kinds that have a name in SQL, but are not tables that a catalog lists. */

@@ -1,6 +1,7 @@
 import type { AssetFacts, AssetId } from '../model/asset';
 import type { Evidence, Origin } from '../model/evidence';
 import type { Flow } from '../model/flow';
+import { compareText } from '../support/collections';
 import { distinctHops, listingOf, mergeColumns, mergeTags, usedColumns } from './columns';
 import type { Asset } from './types';
 
@@ -14,9 +15,9 @@ export function byEvidence(
   return (
     RANK[left.origin] - RANK[right.origin] ||
     Number(!left.place) - Number(!right.place) ||
-    compare(left.place?.file, right.place?.file) ||
+    compareText(left.place?.file, right.place?.file) ||
     (left.place?.line ?? 0) - (right.place?.line ?? 0) ||
-    compare(left.from, right.from)
+    compareText(left.from, right.from)
   );
 }
 
@@ -71,14 +72,10 @@ function byAuthority(left: AssetFacts, right: AssetFacts): number {
   return (
     isPassing(left) - isPassing(right) ||
     RANK[left.evidence.origin] - RANK[right.evidence.origin] ||
-    compare(right.order, left.order) ||
+    compareText(right.order, left.order) ||
     byEvidence(left, right) ||
     right.name.length - left.name.length ||
-    compare(left.name, right.name) ||
-    compare(left.kind, right.kind)
+    compareText(left.name, right.name) ||
+    compareText(left.kind, right.kind)
   );
-}
-
-function compare(left = '', right = ''): number {
-  return left === right ? 0 : left < right ? -1 : 1;
 }

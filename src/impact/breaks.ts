@@ -1,10 +1,11 @@
 import { columnKey, type AssetId } from '../model/asset';
 import type { Flow } from '../model/flow';
+import { groupBy } from '../support/collections';
 import type { FileFault } from '../workspace/types';
 import { fallbackCause, type Comparison } from './compare-asset';
 import { lineIn } from './consumers';
 import type { Drift, Step } from './drift';
-import { groupBy, type Draft, type Run } from './run';
+import type { Draft, Run } from './run';
 
 /** The reasons why an asset's statements fail now and did not before. */
 export function findBreaks(run: Run, comparison: Comparison, flows: readonly Flow[]): Draft[] {

@@ -1,11 +1,12 @@
 import { columnKey, type AssetFacts, type AssetId } from '../model/asset';
 import type { Place } from '../model/evidence';
+import { append, groupBy } from '../support/collections';
 import type { Workspace } from '../workspace';
 import { combine, combineInAnyOrder, hashText } from './meaning/hash';
 import { meaningOf, type Effect, type Meaning } from './meaning/meaning';
 import { weigh, type Leaf, type Term, type Weighing } from './meaning/terms';
 import { columnKeys } from './meaning/traits';
-import { factsIn, groupBy } from './run';
+import { factsIn } from './run';
 import { seedHashes } from './seed';
 
 /** A file's statements that write one asset, weighed in some state of what they read. */
@@ -55,7 +56,7 @@ export function profileOf(state: Workspace, asset: AssetId, files: readonly stri
     definition?.evidence.place ?? (writers[0] && { file: writers[0].file, line: writers[0].effects[0]?.line ?? 1 });
   const seed =
     definition?.kind === 'seed' && place
-      ? seedHashes(state.text(place.file) ?? '', definition.columns ?? [])
+      ? seedHashes(state, place.file, definition.columns ?? [])
       : undefined;
   // A source is whichever table it points to. The columns that YAML lists for it only describe that table.
   const isOutside =
@@ -129,7 +130,7 @@ function foldWriters(writers: readonly Writer[]): Pick<Profile, 'rows' | 'values
       }
     }
     if (ownRows !== undefined) rows.push(ownRows);
-    for (const [key, hash] of ownValues) values.set(key, [...(values.get(key) ?? []), hash]);
+    for (const [key, hash] of ownValues) append(values, key, hash);
   }
   return {
     rows: combineInAnyOrder(0, rows),

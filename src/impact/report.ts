@@ -1,10 +1,11 @@
 import { VERDICTS, type Change, type Finding, type ImpactReport, type PathStep } from '../protocol/impact';
+import { groupBy, lastBy } from '../support/collections';
 import { acceptedReason } from './accept';
 import { findBlocked } from './blocked';
 import { findBrokenDeclarations } from './declared';
 import type { Step } from './drift';
 import { findMentions, findStaleIndexes } from './mentions';
-import { groupBy, type Draft, type Run } from './run';
+import type { Draft, Run } from './run';
 import { findSensitiveReach } from './sensitive';
 import { describeUnchecked } from './unchecked';
 
@@ -60,7 +61,7 @@ function withoutOutranked(drafts: readonly Draft[]): Draft[] {
       group.some((draft) => draft.verdict === verdict && !draft.fullRefresh),
     );
     const kept = group.filter(({ verdict }) => gravest === undefined || verdict === gravest);
-    return [...new Map(kept.map((draft) => [`${draft.line} ${draft.span?.start} ${draft.message}`, draft])).values()];
+    return lastBy(kept, (draft) => `${draft.line} ${draft.span?.start} ${draft.message}`);
   });
 }
 

@@ -2,6 +2,7 @@ import type { Graph } from '../graph';
 import type { AssetFacts, AssetId } from '../model/asset';
 import type { Flow } from '../model/flow';
 import type { Change, Finding } from '../protocol/impact';
+import { groupBy } from '../support/collections';
 import type { Workspace } from '../workspace';
 import type { Drift, Step } from './drift';
 import { lineMapper } from './line-map';
@@ -146,14 +147,4 @@ export function factsIn(state: Workspace, file: string, asset: AssetId): readonl
     definitions.set(summary, (byAsset = groupBy(summary.assets.filter(givesShape), ({ id }) => id)));
   }
   return byAsset.get(asset) ?? [];
-}
-
-export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item));
-    if (group) group.push(item);
-    else groups.set(keyOf(item), [item]);
-  }
-  return groups;
 }

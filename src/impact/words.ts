@@ -1,12 +1,12 @@
 import type { AssetId } from '../model/asset';
+import { sentenceList, shortList } from '../support/words';
 import type { Step } from './drift';
 import type { Run } from './run';
 
 const SHOWN = 4;
 
 export function listWords(items: readonly string[]): string {
-  if (items.length > SHOWN + 1) return `${items.slice(0, SHOWN).join(', ')} and ${items.length - SHOWN} more`;
-  return items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} and ${items.at(-1) ?? ''}`;
+  return items.length > SHOWN + 1 ? shortList(items, SHOWN) : sentenceList(items);
 }
 
 export function stepWords(run: Run, { asset, column }: Pick<Step, 'asset' | 'column'>): string {

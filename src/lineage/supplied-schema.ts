@@ -1,6 +1,7 @@
 import type { Dialect } from '../dialect/dialect';
 import { foldName } from '../dialect/fold';
 import type { Name, Schema, TableName } from '../model/schema';
+import { groupBy } from '../support/collections';
 import type { KnownTable, LineageOptions } from './types';
 
 /** Answers look-ups from a map of dotted table names to columns. Case is ignored unless two names differ only by it. */
@@ -8,12 +9,7 @@ export function suppliedSchema(
   tables: Readonly<Record<string, readonly string[]>>,
   dialect: Dialect,
 ): Required<Pick<LineageOptions, 'lookup' | 'listTables'>> {
-  const byLastPart = new Map<string, string[]>();
-  for (const name of Object.keys(tables)) {
-    const namesakes = byLastPart.get(lastPart(name));
-    if (namesakes) namesakes.push(name);
-    else byLastPart.set(lastPart(name), [name]);
-  }
+  const byLastPart = groupBy(Object.keys(tables), lastPart);
   const bare = (text: string): Name => ({ text, key: foldName(dialect, text, false) });
   return {
     lookup(name): KnownTable | undefined {

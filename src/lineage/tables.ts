@@ -1,4 +1,5 @@
 import { displayName, type TableName } from '../model/schema';
+import { append } from '../support/collections';
 import type * as tree from '../syntax/tree';
 import type { Namespace } from './namespace';
 import type { LineageOptions, Scope, Table } from './types';
@@ -72,9 +73,7 @@ export class TableRegistry {
   }
 
   addToHistory(table: Table, write: Scope): void {
-    const history = this.histories.get(table);
-    if (history) history.push(write);
-    else this.histories.set(table, [write]);
+    append(this.histories, table, write);
   }
 
   private remember(key: string, create: () => Table): Table {

@@ -1,3 +1,4 @@
+import { isRecord } from '../support/unknown';
 import {
   EDGE_KINDS,
   NOTICE_KINDS,
@@ -56,10 +57,6 @@ function referenceFault({ objects, edges, queries }: Snapshot): string | undefin
 
 /** Gives the path to the first fault and what is wrong there, or nothing. It copies nothing, as snapshots are large. */
 type Check = (value: unknown) => string | undefined;
-
-function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
 
 function is(expected: string, test: (value: unknown) => boolean): Check {
   return (value) => (test(value) ? undefined : ` should be ${expected}`);

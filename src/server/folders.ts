@@ -4,6 +4,7 @@ import { Service } from '../features';
 import { openProject, type DiskProject, type ProjectOptions } from '../host';
 import { rememberMeaning } from '../impact';
 import { DEFAULT_SETTINGS, type Settings } from '../protocol';
+import { messageOf } from '../support/unknown';
 import { memorySource, Workspace } from '../workspace';
 import { filePathOf, serviceOf, urisOf } from './project-service';
 
@@ -61,7 +62,7 @@ export class Folders {
         known.trusted = trusted;
         known.project?.configure(projectOptions(settings, trusted));
       } catch (error) {
-        this.warn(error instanceof Error ? error.message : String(error));
+        this.warn(messageOf(error));
       }
       return known ?? [];
     });

@@ -10,6 +10,7 @@ import {
 } from 'vscode-languageserver/node';
 import { UserError, type Service } from '../features';
 import type { InitializationOptions, Requests, ServerNotifications, Settings } from '../protocol';
+import { messageOf } from '../support/unknown';
 import { Folders } from './folders';
 import { Indexer } from './indexer';
 
@@ -100,7 +101,7 @@ export class Server {
           return await run(params, token);
         } catch (error) {
           if (!(error instanceof UserError)) this.logFailure(method, error);
-          throw new ResponseError(LSPErrorCodes.RequestFailed, error instanceof Error ? error.message : String(error));
+          throw new ResponseError(LSPErrorCodes.RequestFailed, messageOf(error));
         }
       },
     );

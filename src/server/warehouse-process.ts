@@ -1,5 +1,6 @@
 /** Runs one warehouse job for the editor, which keeps the secrets and shows the progress. */
 import type { FromWarehouseJob, JobQuestion, ToWarehouseJob, WarehouseJobs } from '../protocol';
+import { messageOf } from '../support/unknown';
 import {
   currentUser,
   discoverProfiles,
@@ -49,7 +50,7 @@ async function run(job: (params: never) => Promise<unknown>, params: never): Pro
     send({ type: 'done', result: await job(params) });
   } catch (error) {
     const kind = error instanceof WarehouseError ? error.kind : undefined;
-    send({ type: 'failed', kind, message: error instanceof Error ? error.message : String(error) });
+    send({ type: 'failed', kind, message: messageOf(error) });
   }
 }
 

@@ -1,3 +1,4 @@
+import { append } from '../../support/collections';
 import type { Fragment } from '../../text/fragment';
 import { fill, isPiece, type Part, textOfParts, toFragment } from '../parts';
 import { isSql, mayHoldSql, namesAnything } from '../sql-shape';
@@ -52,7 +53,7 @@ function isOwnSql({ vouched }: QuerySite, { parts }: Variant): boolean {
 function withoutPieces(found: readonly Found[], module: CodeModule): Found[] {
   const users = new Map<Term, Found[]>();
   for (const query of found) {
-    for (const literal of query.variant.evaluation.literals) users.set(literal, [...(users.get(literal) ?? []), query]);
+    for (const literal of query.variant.evaluation.literals) append(users, literal, query);
   }
   return found.filter(({ site, variant, fragment }) => {
     const literals = [...variant.evaluation.literals];

@@ -2,10 +2,11 @@ import { randomUUID } from 'node:crypto';
 import { Disposable, Uri, workspace, type TextEditor, type WebviewPanel } from 'vscode';
 import { panelPage } from '../../export/page';
 import type { ExportFormat, HostMessage, IndexStatus, PanelMessage, View, ViewRequest } from '../../protocol';
+import { messageOf } from '../../support/unknown';
 import { coalesced } from '../coalesce';
 import { fromPosition, isSameUri, toRange } from '../convert';
 import { isServed, isSqlDocument } from '../documents';
-import { messageOf, showError } from '../messages';
+import { showError } from '../messages';
 import { runPanelAction } from './actions';
 import type { PanelServices } from './lineage-panel';
 

@@ -10,9 +10,9 @@ import {
   type TreeItem,
 } from 'vscode';
 import type { ImpactRow, ImpactView } from '../../protocol';
+import { messageOf } from '../../support/unknown';
 import type { RegisterView } from '../app';
 import { coalesced } from '../coalesce';
-import { messageOf } from '../messages';
 
 export const IMPACT_VIEW = 'headwater.impact';
 /** Just right of the editor's own count of problems. */

@@ -1,8 +1,8 @@
 import { EventEmitter, ThemeIcon, TreeItemCollapsibleState, window, type TextEditor, type TreeItem } from 'vscode';
 import type * as protocol from '../../protocol';
+import { messageOf } from '../../support/unknown';
 import type { RegisterView } from '../app';
 import { isServed } from '../documents';
-import { messageOf } from '../messages';
 
 interface Row {
   /** The labels from the top down, so that a refresh keeps what is expanded. */

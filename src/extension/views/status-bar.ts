@@ -1,9 +1,9 @@
 import { commands, StatusBarAlignment, window, type StatusBarItem, type Uri } from 'vscode';
 import type { FileStatus } from '../../protocol';
+import { messageOf } from '../../support/unknown';
 import type { RegisterView } from '../app';
 import { coalesced } from '../coalesce';
 import { isServed } from '../documents';
-import { messageOf } from '../messages';
 
 /** Just left of the editor's own items for the cursor, encoding and language. */
 const PRIORITY = 101;

@@ -1,5 +1,6 @@
 import type { MacroCall, NodeReference } from '../../dbt';
 import type { Location } from '../../protocol';
+import { clip, shortList, shownCount } from '../../support/words';
 import { toGenerated } from '../../text/fragment';
 import { LineIndex } from '../../text/line-index';
 import { spanContains, spanLength, textOf, type Span } from '../../text/span';
@@ -8,7 +9,6 @@ import { fileName, rangeOf, type Document, type Unit } from '../document';
 import { bold, code, dotted, link, plain, sqlBlock } from '../markdown';
 import { allScopes } from '../sql/columns';
 import { sqlOf } from '../sql/text';
-import { clip, shortList, shownCount } from '../words';
 import { doubtsSection, section } from './parts';
 
 const MAX_OUTPUT_LINES = 8;

@@ -1,7 +1,7 @@
 import { columnKey, type AssetId } from '../../model/asset';
 import { VERDICTS, type Card, type CardColumn, type ImpactReport, type View, type ViewVerdict } from '../../protocol';
+import { groupBy } from '../../support/collections';
 import { inPipeline } from '../assets';
-import { groupBy } from '../collections';
 import type { Context } from '../context';
 import { isOpen } from './summary';
 

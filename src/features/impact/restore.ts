@@ -1,9 +1,9 @@
 import type { Column, Scope } from '../../lineage/types';
 import type { Change } from '../../protocol';
+import { reach, uniqueBy } from '../../support/collections';
 import { toSource } from '../../text/fragment';
 import { textOf } from '../../text/span';
 import { writtenColumns } from '../assets';
-import { reach, uniqueBy } from '../collections';
 import type { Context } from '../context';
 import { documentAt, outputsFor, type Unit } from '../document';
 import type { TextEdit } from '../rename/edits';

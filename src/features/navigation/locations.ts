@@ -1,5 +1,5 @@
 import type { Location } from '../../protocol';
-import { uniqueBy } from '../collections';
+import { uniqueBy } from '../../support/collections';
 
 /** A loop, or the two renderings of an incremental model, reach the same text more than once. */
 export function distinctLocations<Item extends Location>(locations: readonly Item[]): Item[] {

@@ -1,9 +1,9 @@
 import { projectInfo, type MacroCall } from '../../dbt';
 import { columnKey, type AssetId } from '../../model/asset';
 import type { CursorParams, Location } from '../../protocol';
+import { groupBy } from '../../support/collections';
 import { isVirtual } from '../../workspace';
 import { addressKey, addressOf, inPipeline, writerFiles, writtenColumns, type ColumnAddress } from '../assets';
-import { groupBy } from '../collections';
 import type { Context } from '../context';
 import { documentAt, type Document } from '../document';
 import { subjectAt, type Meaning } from '../subject';

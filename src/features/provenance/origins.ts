@@ -4,8 +4,8 @@ import type { Column, Source } from '../../lineage/types';
 import { columnKey, type AssetId } from '../../model/asset';
 import type { Flow, FlowColumn } from '../../model/flow';
 import { composeRoles, isRowRole, type Role } from '../../model/role';
+import { sentence, sentenceList } from '../../support/words';
 import { addressKey, assetName, type ColumnAddress } from '../assets';
-import { sentence, sentenceList } from '../words';
 
 /** A column on the way upstream, and how it feeds the one asked about. */
 export interface Reached extends ColumnAddress {

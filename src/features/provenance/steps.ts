@@ -1,7 +1,7 @@
 import type { Column } from '../../lineage/types';
 import type { Location } from '../../protocol';
+import { groupBy, reach } from '../../support/collections';
 import { addressKey, scopeName, writtenColumns, type ColumnAddress } from '../assets';
-import { groupBy, reach } from '../collections';
 import type { Context } from '../context';
 import { fileName, locate, type Unit } from '../document';
 import { perFile } from '../remembered';

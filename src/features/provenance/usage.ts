@@ -1,7 +1,7 @@
 import type { Graph } from '../../graph';
 import type { AssetId } from '../../model/asset';
+import { count, sentenceList } from '../../support/words';
 import { addressKey, countAssets, inPipeline } from '../assets';
-import { count, sentenceList } from '../words';
 import type { ColumnStory } from './column-story';
 
 /** "Used by 7 columns in 4 models": everything downstream of a column, at any distance. */

@@ -1,9 +1,9 @@
 import type { Column, Reference } from '../../lineage/types';
+import { reach } from '../../support/collections';
 import { quoteName, quoteStoredName } from '../../syntax/quote-name';
 import { toVerbatimSource } from '../../text/fragment';
 import { textOf, type Span } from '../../text/span';
 import { addressKey, addressOf, type ColumnAddress } from '../assets';
-import { reach } from '../collections';
 import type { Unit } from '../document';
 import { allColumns, allScopes, readersOf } from '../sql/columns';
 import type { TextEdit } from './edits';

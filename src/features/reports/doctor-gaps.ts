@@ -1,9 +1,9 @@
 import { projectInfo } from '../../dbt';
 import type { DoctorItem, DoctorSection } from '../../protocol';
+import { groupBy } from '../../support/collections';
+import { count, shortList } from '../../support/words';
 import { countAssets, inPipeline, neighbours } from '../assets';
-import { groupBy } from '../collections';
 import type { Context } from '../context';
-import { count, shortList } from '../words';
 
 type Heading = Omit<DoctorSection, 'items'>;
 

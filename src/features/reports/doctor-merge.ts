@@ -1,5 +1,5 @@
 import type { DoctorReport } from '../../protocol';
-import { groupBy } from '../collections';
+import { groupBy } from '../../support/collections';
 
 /** One report for a window of several folders. Each path then starts with its folder's name. */
 export function mergeDoctorReports(

@@ -1,8 +1,8 @@
 import type { Asset } from '../../graph';
 import type { Flow } from '../../model/flow';
 import type { AssetReport, LineageReport, ReportedProblem } from '../../protocol';
+import { groupBy } from '../../support/collections';
 import type { FileSummary } from '../../workspace';
-import { groupBy } from '../collections';
 import type { Context } from '../context';
 import { UserError } from '../user-error';
 

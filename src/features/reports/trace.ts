@@ -1,10 +1,10 @@
 import { pathOf, walkAssets, walkColumns, type Graph, type Step } from '../../graph';
 import type { AssetId } from '../../model/asset';
 import type { Direction, TraceHop, TraceParams, TraceReport } from '../../protocol';
+import { shortList } from '../../support/words';
 import { assetName, columnOf, inPipeline } from '../assets';
 import type { Context } from '../context';
 import { UserError } from '../user-error';
-import { shortList } from '../words';
 
 /** Every hop from an asset or a column, nearest first. */
 export function traceReport(context: Context, { subject, direction, depth }: TraceParams): TraceReport {

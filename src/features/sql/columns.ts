@@ -1,6 +1,7 @@
 import type { Column, Edge, Scope, ScriptLineage } from '../../lineage/types';
 import { isRowRole } from '../../model/role';
 import type { Derivation } from '../../protocol';
+import { append } from '../../support/collections';
 
 export function allScopes({ statements }: ScriptLineage): Scope[] {
   return statements.flatMap(({ scopes }) => scopes);
@@ -64,11 +65,7 @@ function indexReaders(lineage: ScriptLineage): Map<Column, Column[]> {
   const readers = new Map<Column, Column[]>();
   for (const scope of allScopes(lineage)) {
     for (const column of allColumns(scope)) {
-      for (const edge of column.sources) {
-        const known = readers.get(edge.column);
-        if (known) known.push(column);
-        else readers.set(edge.column, [column]);
-      }
+      for (const edge of column.sources) append(readers, edge.column, column);
     }
   }
   return readers;

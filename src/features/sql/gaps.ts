@@ -1,7 +1,7 @@
 import type { Scope } from '../../lineage/types';
+import { sentence } from '../../support/words';
 import type { Span } from '../../text/span';
 import type { Unit } from '../document';
-import { sentence } from '../words';
 
 export interface ExplainedGap {
   readonly span: Span;

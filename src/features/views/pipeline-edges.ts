@@ -1,12 +1,12 @@
 import type { AssetId } from '../../model/asset';
 import type { Flow } from '../../model/flow';
 import type { CardEdge } from '../../protocol';
+import { uniqueBy } from '../../support/collections';
+import { clip } from '../../support/words';
 import { LineIndex } from '../../text/line-index';
 import { textOf } from '../../text/span';
-import { uniqueBy } from '../collections';
 import type { Context } from '../context';
 import { locatePlace } from '../document';
-import { clip } from '../words';
 import { evidenceFacts } from './facts';
 
 interface Use {

@@ -1,8 +1,8 @@
 import type { Column, Edge, Scope } from '../../lineage/types';
 import type { ColumnSource } from '../../protocol';
+import { append, uniqueBy } from '../../support/collections';
 import type { Span } from '../../text/span';
 import { scopeName } from '../assets';
-import { uniqueBy } from '../collections';
 import type { Context } from '../context';
 import type { Unit } from '../document';
 import { allColumns } from '../sql/columns';
@@ -82,9 +82,7 @@ export class QueryIndex {
   private noteMentions(): void {
     const note = (of: Scope | Column, span: Span): void => {
       if (!this.assigned.has(of) || span.start === span.end) return;
-      const spans = this.named.get(of);
-      if (spans) spans.push(span);
-      else this.named.set(of, [span]);
+      append(this.named, of, span);
     };
     for (const reference of this.unit.lineage.references) {
       if (reference.kind === 'relation') note(reference.target, reference.span);

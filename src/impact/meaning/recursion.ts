@@ -1,4 +1,5 @@
 import type { Column, Scope } from '../../lineage/types';
+import { reach } from '../../support/collections';
 import type { Scribe } from './scribe';
 import type { Term } from './terms';
 
@@ -39,8 +40,7 @@ export function settleRecursion(
   });
   record(
     steps.map((_, position) => {
-      const reached = new Set([position]);
-      for (const each of reached) for (const other of drawnOn[each] ?? []) reached.add(other);
+      const reached = reach([position], (each) => drawnOn[each] ?? []);
       return terms.node(
         'recursive',
         [...reached].flatMap((each) => steps[each] ?? []),

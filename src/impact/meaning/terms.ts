@@ -1,4 +1,5 @@
 import type { AssetId } from '../../model/asset';
+import { reach } from '../../support/collections';
 import { combine, combineInAnyOrder, hashText } from './hash';
 
 // A term says what a value or a set of rows is, with names, layout and pass-through steps left out. Two terms have the
@@ -162,9 +163,7 @@ export function lineOfTerm({ layout }: Terms, term: Term): number {
 
 /** The term and all those under it. */
 export function termsUnder(terms: Links, root: Term): Set<Term> {
-  const reached = new Set([root]);
-  for (const term of reached) for (const child of childrenOfTerm(terms, term)) reached.add(child);
-  return reached;
+  return reach([root], (term) => childrenOfTerm(terms, term));
 }
 
 /** Wraps the rows that an aggregate or window runs over. */

@@ -10,13 +10,13 @@ import {
   type WorkspaceEdit,
 } from 'vscode-languageserver/node';
 import { UserError, type Context, type Service } from '../../features';
-import { groupBy } from '../../features/collections';
 import { rangeOf } from '../../features/document';
 import { Places } from '../../features/impact/places';
 import { placeWords } from '../../features/impact/summary';
 import type { TextEdit } from '../../features/rename/edits';
 import type { Rename } from '../../features/rename/rename';
-import { count, shortList } from '../../features/words';
+import { append, groupBy } from '../../support/collections';
+import { count, shortList } from '../../support/words';
 import { LineIndex } from '../../text/line-index';
 import type { Server } from '../server';
 
@@ -103,8 +103,7 @@ function workspaceEdit(context: Context, edits: readonly TextEdit[]): { changes:
  */
 function withPreview(context: Context, { edits, leftOver }: Rename, newName: string): WorkspaceEdit {
   const files = new Map<string, AnnotatedTextEdit[]>();
-  const add = (uri: string, edit: LspEdit, annotationId: string): void =>
-    void files.set(uri, [...(files.get(uri) ?? []), { ...edit, annotationId }]);
+  const add = (uri: string, edit: LspEdit, annotationId: string): void => append(files, uri, { ...edit, annotationId });
   for (const [uri, own] of Object.entries(workspaceEdit(context, edits).changes))
     for (const edit of own) add(uri, edit, 'rename');
   const places = new Places(context);

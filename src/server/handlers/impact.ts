@@ -1,4 +1,5 @@
 import type { ServerCapabilities } from 'vscode-languageserver/node';
+import { messageOf } from '../../support/unknown';
 import { Baselines } from '../baselines';
 import type { Folder } from '../folders';
 import type { Server } from '../server';
@@ -28,7 +29,7 @@ export function serveImpact(server: Server): ServerCapabilities {
       impact.refusal = impact.baseline ? undefined : whyUnavailable(folder);
     } catch (error) {
       impact.baseline = undefined;
-      impact.refusal = error instanceof Error ? error.message : String(error);
+      impact.refusal = messageOf(error);
     }
     const fresh = impact.baseline === old ? undefined : impact.baseline?.workspace;
     if (fresh) prepare((shouldYield) => fresh.step(shouldYield));

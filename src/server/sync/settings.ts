@@ -1,6 +1,7 @@
 import { DidChangeConfigurationNotification, type ServerCapabilities } from 'vscode-languageserver/node';
 import { findDialect } from '../../dialect/dialects';
 import { DEFAULT_SETTINGS, SETTINGS_SECTION, type ClientNotifications, type Settings } from '../../protocol';
+import { isRecord } from '../../support/unknown';
 import type { Server } from '../server';
 import { replayDocuments } from './documents';
 
@@ -75,8 +76,4 @@ function overlay<Shape>(base: Shape, given: unknown, shape: unknown = DEFAULT_SE
   return Object.fromEntries(
     Object.entries(base).map(([key, value]) => [key, overlay(value, given[key], shape[key])]),
   ) as Shape;
-}
-
-function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }

@@ -1,3 +1,4 @@
+import { lastBy } from '../../support/collections';
 import { isName } from '../boundaries';
 import { parseExpression } from '../expression/expression';
 import { parseOrderBy } from '../expression/window';
@@ -25,7 +26,7 @@ export function parseMatchRecognize(p: Parser, input: Relation, start: number): 
   if (p.eat('options')) skipGroup(p);
   if (open.value === '(') closeBracket(p, open);
   const alias = parseAlias(p);
-  const unique = [...new Map(variables.map((name) => [name.key, name])).values()];
+  const unique = lastBy(variables, ({ key }) => key);
   return {
     kind: 'match',
     input,

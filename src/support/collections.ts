@@ -1,0 +1,38 @@
+export function append<Key, Item>(groups: Map<Key, Item[]>, key: Key, item: Item): void {
+  const group = groups.get(key);
+  if (group) group.push(item);
+  else groups.set(key, [item]);
+}
+
+export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) append(groups, keyOf(item), item);
+  return groups;
+}
+
+/** Keeps the first of the items that share a key. */
+export function uniqueBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => unknown): Item[] {
+  const firsts = new Map<unknown, Item>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!firsts.has(key)) firsts.set(key, item);
+  }
+  return [...firsts.values()];
+}
+
+/** Keeps the last of the items that share a key, in the place of the first. */
+export function lastBy<Item>(items: readonly Item[], keyOf: (item: Item) => unknown): Item[] {
+  return items.length < 2 ? [...items] : [...new Map(items.map((item) => [keyOf(item), item])).values()];
+}
+
+/** Everything that `next` leads to, the starts included, nearest first and each once. */
+export function reach<Node>(starts: Iterable<Node>, next: (node: Node) => Iterable<Node>): Set<Node> {
+  const seen = new Set(starts);
+  for (const node of seen) for (const neighbour of next(node)) seen.add(neighbour);
+  return seen;
+}
+
+/** By code unit, so that the order is the same in every locale. */
+export function compareText(left = '', right = ''): number {
+  return left === right ? 0 : left < right ? -1 : 1;
+}
