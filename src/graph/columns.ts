@@ -98,7 +98,7 @@ export function usedColumns(id: AssetId, readers: readonly Flow[]): string[] {
 
 export function mergeTags(said: readonly { readonly tags?: readonly AssetTag[] }[]): AssetTag[] | undefined {
   if (said.every(({ tags }) => !tags?.length)) return undefined;
-  const tags = said.flatMap((each) => each.tags ?? []);
+  const tags = said.flatMap((each) => each.tags ?? []).filter(({ unset }) => !unset);
   return tags.filter((tag, at) => tags.findIndex(({ name, value }) => name === tag.name && value === tag.value) === at);
 }
 

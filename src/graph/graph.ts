@@ -1,5 +1,5 @@
 import { columnKey, type AssetFacts, type AssetId } from '../model/asset';
-import type { ContainerFacts, Contribution, Flow } from '../model/flow';
+import type { Contribution, Flow } from '../model/flow';
 import { downstreamLinks, upstreamLinks, type LinkIndex } from './links';
 import { byEvidence, mergeAsset } from './merge';
 import { FactsByName } from './name-index';
@@ -120,8 +120,9 @@ export class Graph {
     ];
   }
 
-  containers(): ContainerFacts[] {
-    return [...this.contributions.values()].flatMap(({ containers }) => containers ?? []).sort(byEvidence);
+  /** Every contribution. One that has not changed is the same object. */
+  parts(): Iterable<Contribution> {
+    return this.contributions.values();
   }
 
   /** The flows into an asset, code first. */

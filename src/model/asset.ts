@@ -18,6 +18,8 @@ export interface AssetTag {
   readonly value?: string;
   /** The level that it was set at, when that is not this one: `database`, `schema`, `table`. */
   readonly inheritedFrom?: string;
+  /** The statement takes the tag away. */
+  readonly unset?: boolean;
 }
 
 export interface ColumnFacts {

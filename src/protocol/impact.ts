@@ -1,4 +1,5 @@
 import type { FileParams, Location, Position } from './location';
+import type { TagWarning } from './tags';
 
 /** From the gravest. */
 export const VERDICTS = ['breaks', 'blocked', 'rows', 'values', 'shape', 'unknown'] as const;
@@ -75,6 +76,8 @@ export interface ImpactReport {
   readonly base: string;
   readonly changes: readonly Change[];
   readonly findings: readonly Finding[];
+  /** Sensitive columns that newly reach an asset. They are no verdict, and do not fail a check. */
+  readonly warnings: readonly TagWarning[];
   /** What the check could not see. Show it wherever "no impact" is shown. */
   readonly unchecked: readonly string[];
   /** Edited files that have a syntax problem which the baseline lacks, and so may be half typed. */

@@ -7,5 +7,6 @@ export type * from './status';
 export type * from './views';
 export type * from './views-messages';
 export * from './impact';
+export * from './tags';
 export * from './openlineage';
 export * from './warehouse';

@@ -1,4 +1,4 @@
-import { headline, VERDICT_TITLES } from '../../features/impact/summary';
+import { headline, VERDICT_TITLES, WARNING_TITLE } from '../../features/impact/summary';
 import type { ImpactReport } from '../../protocol';
 import { annotationsOf } from './annotation';
 
@@ -10,6 +10,10 @@ export function checkGithub(report: ImpactReport, prefix: string): string {
     const reason = finding.accepted === undefined ? '' : ` Accepted: ${finding.accepted}`;
     return `::${level === 'note' ? 'notice' : level} ${place}${title}::${escapeData(finding.message + reason)}`;
   });
+  for (const { file, line, message } of report.warnings) {
+    const place = file === null ? '' : `file=${escapeProperty(prefix + file)},line=${line ?? 1},`;
+    lines.push(`::warning ${place}title=${escapeProperty(`Headwater: ${WARNING_TITLE}`)}::${escapeData(message)}`);
+  }
   const summary = [headline(report), 'Not checked:', ...report.unchecked].join('\n');
   return `${[...lines, `::notice title=Headwater::${escapeData(summary)}`].join('\n')}\n`;
 }

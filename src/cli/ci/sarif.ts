@@ -1,6 +1,8 @@
-import { VERDICT_TITLES } from '../../features/impact/summary';
+import { VERDICT_TITLES, WARNING_TITLE } from '../../features/impact/summary';
 import { VERDICTS, type ImpactReport } from '../../protocol';
 import { annotationsOf } from './annotation';
+
+const WARNING_RULE = { id: 'sensitive', shortDescription: { text: WARNING_TITLE } };
 
 /** A SARIF 2.1.0 log. What could not be checked goes in the run's notifications. */
 export function checkSarif(report: ImpactReport, prefix: string): string {
@@ -17,12 +19,18 @@ export function checkSarif(report: ImpactReport, prefix: string): string {
       ...(finding.accepted !== undefined && { suppressions: [{ kind: 'external', justification: finding.accepted }] }),
     };
   });
+  const warnings = report.warnings.map(({ file, line, message: text }) => ({
+    ruleId: WARNING_RULE.id,
+    level: 'warning',
+    message: message(text),
+    locations: file === null ? [] : [location(prefix + file, line ?? 1)],
+  }));
   const rules = VERDICTS.map((id) => ({ id, shortDescription: { text: VERDICT_TITLES[id] } }));
   const notifications = report.unchecked.map((text) => ({ level: 'note', message: message(`Not checked: ${text}`) }));
   const run = {
-    tool: { driver: { name: 'Headwater', rules } },
+    tool: { driver: { name: 'Headwater', rules: [...rules, WARNING_RULE] } },
     invocations: [{ executionSuccessful: true, toolExecutionNotifications: notifications }],
-    results,
+    results: [...results, ...warnings],
   };
   return `${JSON.stringify({ $schema: 'https://json.schemastore.org/sarif-2.1.0.json', version: '2.1.0', runs: [run] }, null, 2)}\n`;
 }

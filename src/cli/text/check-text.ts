@@ -1,6 +1,14 @@
 import { rebuildCommand } from '../../features/impact/selector';
-import { byVerdict, headline, isOpen, pathWords, placeWords, VERDICT_TITLES } from '../../features/impact/summary';
-import type { Finding, ImpactReport, Verdict } from '../../protocol';
+import {
+  byVerdict,
+  headline,
+  isOpen,
+  pathWords,
+  placeWords,
+  VERDICT_TITLES,
+  WARNING_TITLE,
+} from '../../features/impact/summary';
+import type { Finding, ImpactReport, TagWarning, Verdict } from '../../protocol';
 import { style } from '../output';
 
 export function checkText(report: ImpactReport): string {
@@ -18,6 +26,10 @@ export function checkText(report: ImpactReport): string {
       ),
     ),
     section(
+      style.warning(style.bold(`${WARNING_TITLE} (${report.warnings.length})`)),
+      report.warnings.flatMap(findingLines),
+    ),
+    section(
       style.bold('Accepted'),
       accepted.flatMap((finding) => [...findingLines(finding), style.dim(`  Reason: ${finding.accepted ?? ''}`)]),
     ),
@@ -32,7 +44,7 @@ function section(title: string, lines: readonly string[]): string {
   return lines.length > 0 ? `${title}\n${lines.map((line) => `  ${line}\n`).join('')}` : '';
 }
 
-function findingLines(finding: Finding): string[] {
+function findingLines(finding: Finding | TagWarning): string[] {
   const path = finding.path.length > 2 ? [style.dim(`  ${pathWords(finding)}`)] : [];
   return [`${style.dim(placeWords(finding))}  ${finding.message}`, ...path];
 }

@@ -30,7 +30,7 @@ export const doctorReport: RegisterView = ({ server }) => [
   ...colourHeadings('info'),
 ];
 
-function linksToPlaces(document: TextDocument): DocumentLink[] {
+export function linksToPlaces(document: TextDocument): DocumentLink[] {
   return linesOf(document).flatMap((text, index) => {
     const [, file, line] = PLACE.exec(text) ?? [];
     const target = file && fileUri(file)?.with({ fragment: `L${line}` });

@@ -5,6 +5,7 @@ import { impact } from './impact';
 import { lineageTree } from './lineage-tree';
 import { renderedSql } from './rendered-sql';
 import { statusBar } from './status-bar';
+import { tagReport } from './tag-report';
 import { warehouseLens } from './warehouse-lens';
 import { warehouseReports } from './warehouse-report';
 
@@ -15,6 +16,7 @@ export const ALL_VIEWS: readonly RegisterView[] = [
   impact,
   renderedSql,
   doctorReport,
+  tagReport,
   warehouseLens,
   warehouseReports,
 ];

@@ -9,6 +9,7 @@ import type { ComputingStep } from '../provenance/steps';
 import { usageSentence } from '../provenance/usage';
 import { macrosIn } from '../sql/text';
 import type { Subject } from '../subject';
+import { columnTags, sourceTags, type ShownTag } from '../tags/shown';
 import { clip, sentenceList, shortList, shownCount } from '../words';
 import {
   assetLink,
@@ -19,6 +20,7 @@ import {
   MAX_INLINE_SQL,
   rowsSection,
   section,
+  tagsSection,
   whereLink,
 } from './parts';
 
@@ -37,6 +39,7 @@ export function columnHover(context: Context, subject: Subject, story: ColumnSto
     formula && sqlBlock(shortFormula(formula.formula)),
     templateNote(subject, formula),
     sourcesSection(context, story),
+    tagsSection(tagsOf(context, story)),
     stepsSection(subject, story, formula),
     rowsSection(context, subject, story.rows),
     doubtsSection(story.doubts),
@@ -45,6 +48,10 @@ export function columnHover(context: Context, subject: Subject, story: ColumnSto
       lineageLink(context, subject, subject.meaning.kind === 'asset' ? 'pipeline' : undefined),
     ]),
   ];
+}
+
+function tagsOf(context: Context, { addresses, reads }: ColumnStory): ShownTag[] {
+  return addresses.length > 0 ? columnTags(context, addresses) : sourceTags(context, reads);
 }
 
 function title(subject: Subject, story: ColumnStory, formula: ComputingStep | undefined): string {

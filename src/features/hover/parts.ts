@@ -1,4 +1,4 @@
-import type { AssetId, AssetTag } from '../../model/asset';
+import type { AssetId } from '../../model/asset';
 import { COMMANDS, type ShowLineageArgument } from '../../protocol';
 import { assetName, countAssets } from '../assets';
 import type { Context } from '../context';
@@ -7,12 +7,14 @@ import { bullets, code, commandLink, dotted, link, plain } from '../markdown';
 import type { RowChoices } from '../provenance/rows';
 import type { Written } from '../provenance/steps';
 import type { Subject } from '../subject';
+import type { ShownTag } from '../tags/shown';
 import { clip, shownCount } from '../words';
 
 export const MAX_INLINE_SQL = 72;
 const MAX_DESCRIPTION = 240;
 const MAX_ROW_CHOICES = 2;
 const MAX_DOUBTS = 1;
+const MAX_TAGS = 3;
 
 /** A heading with its one item beside it, or with a list below. */
 export function section(heading: string, items: readonly string[], rest?: string): string | undefined {
@@ -37,10 +39,14 @@ export function descriptionOf(text: string | undefined): string | undefined {
   return text?.trim() ? plain(clip(text.trim(), MAX_DESCRIPTION)) : undefined;
 }
 
-export function tagList(tags: readonly AssetTag[] | undefined): string | undefined {
-  return tags?.length
-    ? `tags ${tags.map(({ name, value }) => code(value ? `${name}=${value}` : name)).join(' ')}`
-    : undefined;
+export function tagList(tags: readonly ShownTag[]): string | undefined {
+  return tags.length > 0 ? `tags ${tags.map(({ label }) => code(label)).join(' ')}` : undefined;
+}
+
+export function tagsSection(tags: readonly ShownTag[]): string | undefined {
+  const shown = shownCount(tags.length, MAX_TAGS);
+  const items = tags.slice(0, shown).map(({ label, story }) => `${code(label)} ${plain(story)}`);
+  return section('Tags', items, tags.length > shown ? `and ${tags.length - shown} more` : undefined);
 }
 
 export function rowsSection(

@@ -11,6 +11,7 @@ import { rowChoicesOfScopes } from '../provenance/rows';
 import { allColumns } from '../sql/columns';
 import { gapsOf } from '../sql/gaps';
 import type { Subject } from '../subject';
+import { assetTags } from '../tags/shown';
 import { count, kindWords, sentence, shortList } from '../words';
 import { descriptionOf, doubtsSection, footer, lineageLink, rowsSection, section, tagList } from './parts';
 
@@ -66,7 +67,7 @@ export function assetHover(context: Context, subject: Subject, id: AssetId): (st
     ]),
     descriptionOf(asset.description),
     columnList(columns),
-    assetFacts(asset),
+    assetFacts(context, asset),
     doubtsSection([...new Set([asset.open ?? [], asset.incomplete].flat().map(sentence))]),
     footer([reachOf(context, id), lineageLink(context, subject)]),
   ];
@@ -137,13 +138,14 @@ function unknownColumns(context: Context, unit: Unit, columns: readonly Column[]
   ];
 }
 
-function assetFacts({ name, relation, owners, tags, rowCount, usage, lastWrittenAt }: Asset): string | undefined {
+function assetFacts(context: Context, asset: Asset): string | undefined {
+  const { name, relation, owners, rowCount, usage, lastWrittenAt } = asset;
   const address = relation && [relation.database, relation.schema, relation.name].filter(Boolean).join('.');
   return (
     dotted([
       address && address.toLowerCase() !== name.toLowerCase() ? code(address) : undefined,
       owners?.length ? `owned by ${plain(shortList(owners, 2))}` : undefined,
-      tagList(tags),
+      tagList(assetTags(context, asset)),
       rowCount === undefined ? undefined : count(rowCount, 'row'),
       lastWrittenAt && `written ${plain(lastWrittenAt.slice(0, 10))}`,
       usage && `read by ${count(usage.queries, 'query')}${usage.users ? ` of ${count(usage.users, 'user')}` : ''}`,

@@ -1,4 +1,4 @@
-import type { Change, Finding, ImpactReport } from '../../protocol';
+import type { Change, Finding, ImpactReport, TagWarning } from '../../protocol';
 import { groupBy } from '../collections';
 import type { Context } from '../context';
 import type { Diagnostic } from '../diagnostics';
@@ -16,6 +16,7 @@ export function impactDiagnostics(context: Context, path: string, isFileOpen: bo
   const all = [
     ...report.changes.flatMap((change, index) => (change.file === path ? ofChange(places, report, change, index) : [])),
     ...report.findings.flatMap((finding) => (finding.file === path ? ofFinding(places, report, finding) : [])),
+    ...report.warnings.flatMap((warning) => (warning.file === path ? ofWarning(places, warning) : [])),
   ];
   const shown = all.filter(({ severity }) => isFileOpen || severity === 'error');
   return stale ? shown.map((each) => ({ ...each, message: each.message + STALE })) : shown;
@@ -65,4 +66,9 @@ function ofFinding(places: Places, report: ImpactReport, finding: Finding): Diag
   const severity = !isOpen(finding) ? 'hint' : finding.verdict === 'breaks' ? 'error' : 'info';
   const message = isOpen(finding) ? finding.message : `${finding.message} Accepted: ${finding.accepted ?? ''}`;
   return [{ range: location.range, severity, code: finding.verdict, message, related }];
+}
+
+function ofWarning(places: Places, warning: TagWarning): Diagnostic[] {
+  const location = places.locate(warning);
+  return location ? [{ range: location.range, severity: 'warning', code: 'sensitive', message: warning.message }] : [];
 }

@@ -1,8 +1,8 @@
-import type { Finding, ImpactReport } from '../../protocol';
+import type { Finding, ImpactReport, TagWarning } from '../../protocol';
 import { bullets, code, paragraphs, plain } from '../markdown';
 import { shownCount } from '../words';
 import { rebuildCommand } from './selector';
-import { byVerdict, headline, isOpen, pathWords, placeWords, VERDICT_TITLES } from './summary';
+import { byVerdict, headline, isOpen, pathWords, placeWords, VERDICT_TITLES, WARNING_TITLE } from './summary';
 
 /** Keeps a report within the size of a pull-request comment. */
 const MAX_ITEMS = 40;
@@ -20,6 +20,7 @@ export function impactMarkdown(report: ImpactReport): string {
     ...byVerdict(report.findings).map(({ verdict, findings }) =>
       section(`${VERDICT_TITLES[verdict]} (${findings.length})`, findings.map(item)),
     ),
+    section(`${WARNING_TITLE} (${report.warnings.length})`, report.warnings.map(item)),
     section(
       'Accepted',
       accepted.map((finding) => `${item(finding)} Reason: ${plain(finding.accepted ?? '')}`),
@@ -36,7 +37,7 @@ function section(title: string, items: readonly string[]): string | undefined {
   return items.length > 0 ? `### ${title}\n\n${bullets([...items.slice(0, shown), ...rest])}` : undefined;
 }
 
-function item(finding: Finding): string {
+function item(finding: Finding | TagWarning): string {
   const path = finding.path.length > 2 ? ` ${code(pathWords(finding))}` : '';
   return `${code(placeWords(finding))} ${plain(finding.message)}${path}`;
 }

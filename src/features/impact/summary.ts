@@ -10,6 +10,8 @@ export const VERDICT_TITLES: Readonly<Record<Verdict, string>> = {
   unknown: 'Could not check',
 };
 
+export const WARNING_TITLE = 'Sensitive data spreads';
+
 const KIND_NOUNS: Readonly<Record<string, string>> = { documentation: 'YAML entry', api: 'API route' };
 
 export function isOpen({ accepted }: Finding): boolean {
@@ -69,8 +71,14 @@ export function changeWords({ kind, column, name, to }: Change): string {
     : `Changing the ${kind.replace('-changed', '').replace('distinct', 'de-duplication')}`;
 }
 
-/** One sentence for the whole report. It says "no impact" only of what was checked. */
-export function headline({ changes, findings, base }: ImpactReport): string {
+/** The whole report in brief. */
+export function headline(report: ImpactReport): string {
+  const reached = new Set(report.warnings.map(({ asset }) => asset)).size;
+  return `${verdictSentence(report)}${reached > 0 ? ` Sensitive data newly reaches ${count(reached, 'asset')}.` : ''}`;
+}
+
+/** One sentence for the findings. It says "no impact" only of what was checked. */
+function verdictSentence({ changes, findings, base }: ImpactReport): string {
   const effects = effectWords(findings);
   if (effects) return `Compared with ${base}, this ${effects}.`;
   if (findings.length > 0) return `Compared with ${base}, this has only accepted breaks.`;
@@ -78,7 +86,7 @@ export function headline({ changes, findings, base }: ImpactReport): string {
   return `${count(changes.length, 'change')} since ${base}, with no impact on what could be checked.`;
 }
 
-export function pathWords({ path }: Finding): string {
+export function pathWords({ path }: Pick<Finding, 'path'>): string {
   return path.map(({ name, column }) => (column === null ? name : `${name}.${column}`)).join(' → ');
 }
 

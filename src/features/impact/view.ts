@@ -1,9 +1,18 @@
-import type { Change, Finding, ImpactReport, ImpactRow, ImpactView, Verdict } from '../../protocol';
+import type { Change, Finding, ImpactReport, ImpactRow, ImpactView, TagWarning, Verdict } from '../../protocol';
 import { columnOf } from '../assets';
 import type { Context } from '../context';
 import { locatePlace } from '../document';
 import { count, shownCount } from '../words';
-import { byVerdict, effectWords, headline, isOpen, pathWords, placeWords, VERDICT_TITLES } from './summary';
+import {
+  byVerdict,
+  effectWords,
+  headline,
+  isOpen,
+  pathWords,
+  placeWords,
+  VERDICT_TITLES,
+  WARNING_TITLE,
+} from './summary';
 
 const MAX_ROWS = 300;
 
@@ -40,6 +49,14 @@ export function impactView(context: Context): ImpactView {
       expanded: position === 0 || findings.length <= 5,
       children: findingRows(findings),
     })),
+    {
+      label: WARNING_TITLE,
+      description: String(report.warnings.length),
+      icon: 'shield',
+      tone: 'warning',
+      expanded: true,
+      children: limited(report.warnings, (warning) => warningRow(context, warning)),
+    },
     { label: 'Accepted', description: String(accepted.length), icon: 'pass', children: findingRows(accepted) },
     {
       label: 'Your changes',
@@ -92,6 +109,16 @@ function changeRow(context: Context, change: Change): ImpactRow {
     description: placeWords(change),
     tooltip: change.message,
     location: exists ? locatePlace(context, change) : undefined,
+  };
+}
+
+function warningRow(context: Context, warning: TagWarning): ImpactRow {
+  const { name, file, line, message } = warning;
+  return {
+    label: name,
+    description: message,
+    tooltip: [placeWords(warning), message, pathWords(warning)].join('\n'),
+    location: file === null ? undefined : locatePlace(context, { file, line: line ?? 1 }),
   };
 }
 

@@ -22,6 +22,8 @@ export interface ColumnStory {
   readonly description: string | undefined;
   /** The assets' columns that hold its value. */
   readonly addresses: readonly ColumnAddress[];
+  /** Those that its own script computes it from. */
+  readonly reads: readonly ColumnAddress[];
   /** Those that its own script computes from it. */
   readonly feeds: readonly ColumnAddress[];
   readonly steps: readonly ComputingStep[];
@@ -63,6 +65,7 @@ export function storyOfColumn(context: Context, meaning: ColumnMeaning): ColumnS
       ownerOf(context, unit, first) ?? (reads.length === 1 && reads[0] ? ownerOf(context, unit, reads[0]) : undefined),
     type: first.type ?? upstream.type ?? (ends.length === 1 ? ends[0]?.type : undefined),
     addresses,
+    reads: [...feeders(columns)].flatMap((column) => addressOf(unit, column) ?? []),
     feeds: addressesFrom(unit, columns),
     through: upstream.through.filter((id) => !addresses.some(({ asset }) => asset === id)),
     rows: rowChoicesOfScopes(
@@ -86,6 +89,7 @@ export function storyOfAddress(context: Context, address: ColumnAddress): Column
     name: address.column,
     owner: assetName(graph, address.asset),
     addresses: [address],
+    reads: [],
     feeds: [],
     sources: missing ? [] : upstream.sources,
     through: upstream.through.filter((id) => id !== address.asset),

@@ -3,9 +3,10 @@ import { completeness } from '../../graph';
 import type { DoctorReport, DoctorSection } from '../../protocol';
 import type { Context } from '../context';
 import { gapSections } from './doctor-gaps';
+import { riskSections } from './doctor-risk';
 
 /** Each looks at one side of the project. Add to this list to extend the report. */
-const CHECKS: readonly ((context: Context) => readonly DoctorSection[])[] = [gapSections];
+const CHECKS: readonly ((context: Context) => readonly DoctorSection[])[] = [gapSections, riskSections];
 
 const SEVERITIES = ['error', 'warning', 'info'];
 

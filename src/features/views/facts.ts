@@ -1,7 +1,6 @@
 import type { Asset, AssetColumn } from '../../graph';
-import type { AssetTag } from '../../model/asset';
 import type { Evidence } from '../../model/evidence';
-import type { Badge, Card, CardKind, Fact } from '../../protocol';
+import type { Card, CardKind, Fact } from '../../protocol';
 import type { Context } from '../context';
 import { locatePlace } from '../document';
 import { count } from '../words';
@@ -26,14 +25,6 @@ export function queryOf(context: Context, asset: Asset): Card['query'] {
   const location = locatePlace(context, (flow ?? writers[0])?.evidence.place);
   if (!location || !/\.(sql|[cm]?[jt]sx?|py|ipynb)$/i.test(location.uri)) return undefined;
   return { uri: location.uri, position: location.range.start };
-}
-
-export function tagBadges(tags: readonly AssetTag[] | undefined): Badge[] | undefined {
-  if (!tags?.length) return undefined;
-  return tags.map(({ name, value, inheritedFrom }) => ({
-    text: value ? `${name}=${value}` : name,
-    tooltip: inheritedFrom && `From its ${inheritedFrom}`,
-  }));
 }
 
 export function assetFacts(context: Context, asset: Asset): Fact[] {

@@ -8,8 +8,9 @@ import { uniqueBy } from '../collections';
 import type { Context } from '../context';
 import { locatePlace } from '../document';
 import { stepsInFile } from '../provenance/steps';
+import { assetTags, columnTags, tagBadges, tagFacts } from '../tags/shown';
 import { count, kindWords } from '../words';
-import { assetFacts, cardKindOf, columnFacts, queryOf, tagBadges } from './facts';
+import { assetFacts, cardKindOf, columnFacts, queryOf } from './facts';
 
 export interface CardOptions {
   readonly shown: ReadonlySet<AssetId>;
@@ -56,6 +57,7 @@ function details(context: Context, asset: Asset, options: CardOptions): Partial<
   const { upstream, downstream, depth, impactScore: score } = metricsOf(graph, asset.id);
   const tests = graph.downstream(asset.id).filter((id) => graph.kindOf(id) === 'test').length;
   const columns = asset.columns.map((column, position) => cardColumn(context, asset, column, position, options));
+  const tags = assetTags(context, asset);
   // An asset that is only named has unknown columns by nature, which is no gap in anyone's code.
   const written = graph.writers(asset.id).length > 0;
   return {
@@ -63,9 +65,10 @@ function details(context: Context, asset: Asset, options: CardOptions): Partial<
     rowSources: sourcesOf(asset.rowSources, options.shown),
     gaps: written ? asset.incomplete.map((reason) => ({ reason })) : undefined,
     metrics: { upstream, downstream, depth, score },
-    badges: tagBadges(asset.tags),
+    badges: tagBadges(tags),
     facts: [
       ...assetFacts(context, asset),
+      ...tagFacts(tags),
       ...(tests > 0 ? [{ label: 'Checked by', value: count(tests, 'test') }] : []),
     ],
   };
@@ -92,8 +95,10 @@ function cardColumn(
         .flatMap((path) => stepsInFile(context, path, address).steps)
     : [];
   const [first, ...earlier] = steps;
+  const tags = columnTags(context, [address]);
   const facts: Fact[] = [
     ...columnFacts(column),
+    ...tagFacts(tags),
     ...earlier.map(({ name, formulaLine, location }) => ({ label: name || 'Step', value: formulaLine, location })),
   ];
   return {
@@ -108,7 +113,7 @@ function cardColumn(
     expression: first?.formula,
     sources: sourcesOf(hops, options.shown),
     location: first?.location ?? locatePlace(context, column.place),
-    badges: tagBadges(column.tags),
+    badges: tagBadges(tags),
     facts: facts.length > 0 ? facts : undefined,
   };
 }

@@ -11,8 +11,9 @@ import { bodyOf, clausesOf } from '../sql/clauses';
 import { allColumns, derivationOf } from '../sql/columns';
 import { gapsOf } from '../sql/gaps';
 import { dedented, macrosIn, oneLine } from '../sql/text';
+import { assetTags, columnTags, tagBadges, tagFacts } from '../tags/shown';
 import { clip, sentence } from '../words';
-import { assetFacts, cardKindOf, columnFacts, queryOf, tagBadges } from './facts';
+import { assetFacts, cardKindOf, columnFacts, queryOf } from './facts';
 import type { QueryIndex } from './query-index';
 
 const MAX_SQL = 20_000;
@@ -22,13 +23,14 @@ export function scopeCard(context: Context, index: QueryIndex, scope: Scope, ver
   const asset = assetOfScope(context, unit, scope);
   const names = [...(scope.nameSpan ? [scope.nameSpan] : []), ...index.mentions(scope)];
   const isTable = scope.kind === 'table';
+  const tags = asset ? assetTags(context, asset) : [];
   // The `*` of a table with unknown columns is worth a row only when something takes it.
   const columns = allColumns(scope).filter((column) => !isTable || !column.wildcard || index.isRead(column));
   return {
     id: index.cardId(scope) ?? '',
     ...heading(context, unit, scope, asset, verb),
     parent: scope.owner && index.cardId(scope.owner),
-    columns: columns.map((column) => cardColumn(index, column, asset)),
+    columns: columns.map((column) => cardColumn(context, index, column, asset)),
     rowSources: index.sources(scope.rowSources),
     clauses: clausesOf(unit, scope).map(({ kind, text, span }) => ({ kind, text, location: locate(unit, span) })),
     gaps: cardGaps(unit, scope),
@@ -39,8 +41,8 @@ export function scopeCard(context: Context, index: QueryIndex, scope: Scope, ver
     copyable: scope.cte && true,
     asset: asset?.id,
     query: isTable && asset ? queryOf(context, asset) : undefined,
-    badges: asset && tagBadges(asset.tags),
-    facts: asset && assetFacts(context, asset),
+    badges: tagBadges(tags),
+    facts: asset && [...assetFacts(context, asset), ...tagFacts(tags)],
   };
 }
 
@@ -128,14 +130,19 @@ function innermostScope({ statement }: Scope, span: Scope['span']): Scope | unde
     );
 }
 
-function cardColumn(index: QueryIndex, column: Column, asset: Asset | undefined): CardColumn {
+function cardColumn(context: Context, index: QueryIndex, column: Column, asset: Asset | undefined): CardColumn {
   const { unit } = index;
   const { expression, scope } = column;
   const written = expression && expression.kind !== 'star' ? expression.span : undefined;
   const known = column.name === null ? undefined : columnOf(asset, column.name);
   const mentions = index.mentions(column).map((span) => locate(unit, span));
   const macros = expression ? macrosIn(unit, column.span) : [];
-  const facts = [...columnFacts(known), ...macros.map((value) => ({ label: 'Made by macro', value }))];
+  const tags = asset && column.name !== null ? columnTags(context, [{ asset: asset.id, column: column.name }]) : [];
+  const facts = [
+    ...columnFacts(known),
+    ...tagFacts(tags),
+    ...macros.map((value) => ({ label: 'Made by macro', value })),
+  ];
   return {
     id: index.columnId(column),
     name: replaceHoles(column.name ?? (written ? clip(oneLine(unit, written), 60) : '(unnamed)')),
@@ -146,7 +153,7 @@ function cardColumn(index: QueryIndex, column: Column, asset: Asset | undefined)
     // A table's column, or one that a star gives, has no text of its own for the cursor to be in.
     location: scope.kind === 'table' ? mentions[0] : locate(unit, column.span),
     mentions: mentions.length > 0 ? mentions : undefined,
-    badges: tagBadges(known?.tags),
+    badges: tagBadges(tags),
     facts: facts.length > 0 ? facts : undefined,
   };
 }

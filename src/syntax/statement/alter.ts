@@ -77,7 +77,8 @@ function parseActions(p: Parser, elements: TableElements, hasColumns: boolean): 
     if (hasVerb) verb = p.next().value;
     // After `DROP CONSTRAINT a` or `DROP PARTITION (…)`, the rest of the list holds no columns either.
     if (verb === 'drop' && (atNonColumn(p) || p.peek(2).value === 'partition')) verb = '';
-    if (hasColumns || verb === 'rename' || verb === 'swap') actions.push(...parseAction(p, verb, elements));
+    const setsTags = (verb === 'set' || verb === 'unset') && (p.at('tag') || p.at('tags'));
+    if (hasColumns || setsTags || verb === 'rename' || verb === 'swap') actions.push(...parseAction(p, verb, elements));
     while (!p.at(',') && !atStatementEnd(p)) skipOption(p);
   }
   return actions;

@@ -36,9 +36,10 @@ export function readAssets(
   const links: DeclaredLink[] = [];
   for (const { entry, id: owner } of owners) {
     for (const side of ['upstream', 'downstream'] as const) {
-      for (const item of entry[side] ?? []) {
+      const items = entry[side] ?? [];
+      for (const item of items) {
         const link: LinkEntry = typeof item === 'string' ? { asset: item } : item;
-        const span = reader.spanOf(typeof item === 'string' ? entry[side] : item, link.asset);
+        const span = reader.spanOf(typeof item === 'string' ? items : item, link.asset);
         const asset = reader.asset(link.asset, span);
         links.push({ owner, written: link.asset, asset, line: reader.line(span) });
         if (asset === undefined) continue;

@@ -12,6 +12,9 @@ import { Locator } from '../units/locator';
 
 const NAMES_SHOWN = 8;
 
+/** Each edit of any file reads the entries again, and their places stay the same until headwater.yml changes. */
+const spansByHolder = new WeakMap<object, Map<string, Span>>();
+
 /** Looks the names in headwater.yml up in the graph, and keeps a problem for each that is not there. */
 export class DeclarationReader {
   readonly problems: WorkspaceProblem[] = [];
@@ -31,8 +34,15 @@ export class DeclarationReader {
   }
 
   /** Where a name stands within a list or map, or else that list or map. */
-  spanOf(holder: object | undefined, name: string): Span {
-    const { start, end } = (holder && this.spans.get(holder)) ?? { start: 0, end: 0 };
+  spanOf(holder: object, name: string): Span {
+    const known = spansByHolder.get(holder) ?? new Map<string, Span>();
+    const span = known.get(name) ?? this.findName(holder, name);
+    spansByHolder.set(holder, known.set(name, span));
+    return span;
+  }
+
+  private findName(holder: object, name: string): Span {
+    const { start, end } = this.spans.get(holder) ?? { start: 0, end: 0 };
     const word = new RegExp(`#.*|(?<![\\w.])(${name.replace(/[^\w]/g, '\\$&')})(?![\\w.]|:\\s)`, 'g');
     const found = [...this.text.slice(start, end).matchAll(word)].find((match) => match[1]);
     return found ? { start: start + found.index, end: start + found.index + name.length } : { start, end };

@@ -22,7 +22,7 @@ export function readTags(
     }
     const id = reader.asset([database, schema, asset].filter(Boolean).join('.'), span, 'Correct the name.');
     if (id === undefined) continue;
-    for (const column of columns ?? []) reader.checkColumn(id, column, reader.spanOf(columns, column));
+    for (const column of columns ?? []) reader.checkColumn(id, column, reader.spanOf(columns ?? entry, column));
     const said = columns ? { columnNotes: columns.map((name) => ({ name, tags })) } : { tags };
     assets.push({ ...remarkOn(reader, id, span), ...said });
   }

@@ -156,8 +156,11 @@ export function noteFacts(context: FlowContext): { assets: AssetFacts[]; contain
 }
 
 function tagsOf({ tags }: Note): AssetTag[] | undefined {
-  const set = tags?.filter(({ value }) => value !== undefined);
-  return set?.length ? set.map(({ name, value }) => ({ name: intern(name), value: internOptional(value) })) : undefined;
+  if (!tags?.length) return undefined;
+  return tags.map(({ name, value }) => ({
+    name: intern(name),
+    ...(value === undefined ? { unset: true } : { value: intern(value) }),
+  }));
 }
 
 function namedFacts({ evidence }: FlowContext, id: AssetId, table: Table): AssetFacts {
