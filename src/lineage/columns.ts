@@ -10,7 +10,9 @@ const SCAN_LIMIT = 40;
 export function findColumn(scope: Scope, key: string): Column | undefined {
   const { columns } = scope;
   if (columns.length > SCAN_LIMIT) return indexOf(scope).byKey.get(key);
-  for (const column of columns) if (column.key === key) return column;
+  const { length } = key;
+  // Comparing lengths first spares most comparisons of text.
+  for (const column of columns) if (column.key?.length === length && column.key === key) return column;
   return undefined;
 }
 

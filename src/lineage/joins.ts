@@ -1,5 +1,4 @@
 import type * as tree from '../syntax/tree';
-import type { Span } from '../text/span';
 import { addColumnReference, type Frame, type Merge } from './context';
 import { traceRowClause } from './expression';
 import { traceFrom } from './from';
@@ -53,17 +52,22 @@ export function addCommaJoinKeys({ scope }: Frame, where: tree.Expression): void
 }
 
 function equalities(condition: tree.Expression, edges: readonly Edge[]): JoinLineage['keys'] {
-  const bySpan = new Map<Span, Edge>();
-  for (const edge of edges) bySpan.set(edge.span, edge);
+  // The terms are visited in the order of their edges, so each search goes on from the last.
+  let next = 0;
+  const edgeOf = (side: tree.Expression | undefined): Edge | undefined => {
+    if (side?.kind !== 'column') return undefined;
+    while (next < edges.length && (edges[next]?.span.start ?? 0) < side.span.start) next++;
+    return edges[next]?.span === side.span ? edges[next] : undefined;
+  };
   const keys: JoinLineage['keys'] = [];
-  const terms = [condition];
-  for (const term of terms) {
-    if (term.kind !== 'operation') continue;
-    if (term.operator === 'and') for (const operand of term.operands) terms.push(operand);
-    if (term.operator !== '=') continue;
-    const [left, right] = term.operands.map((side) => (side.kind === 'column' ? bySpan.get(side.span) : undefined));
+  const visit = (term: tree.Expression): void => {
+    if (term.kind !== 'operation') return;
+    if (term.operator === 'and') term.operands.forEach(visit);
+    const left = term.operator === '=' ? edgeOf(term.operands[0]) : undefined;
+    const right = left && edgeOf(term.operands[1]);
     if (left && right) keys.push({ left, right });
-  }
+  };
+  visit(condition);
   return keys;
 }
 

@@ -82,11 +82,12 @@ function findKnownBy(
 ): readonly Binding[] | undefined {
   let found: readonly Binding[] | undefined;
   let rivals: Binding[] | undefined;
+  const hasMerges = frame.merges.length > 0;
   for (let position = from; position < to; position++) {
     const item = frame.items[position];
     if (!item || item.hidden || item.qualifiedOnly) continue;
     let bindings: readonly Binding[] | undefined;
-    const merged = frame.merges.length > 0 ? findMerged(frame, name.key, position, to) : undefined;
+    const merged = hasMerges ? findMerged(frame, name.key, position, to) : undefined;
     if (merged) {
       bindings = merged.bindings;
       position = merged.to - 1;

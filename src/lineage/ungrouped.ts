@@ -47,7 +47,8 @@ function namesOnly(item: tree.Expression, key: string | null): boolean {
 
 function usesIn(column: Column, keys: readonly Edge[]): readonly Edge[] {
   if (column.wildcard || keys.some((key) => key.column === column)) return [];
-  return column.expression?.kind === 'star' ? column.sources : plainUses([column.expression], column.sources);
+  const kind = column.expression?.kind;
+  return kind === 'star' || kind === 'column' ? column.sources : plainUses([column.expression], column.sources);
 }
 
 /** The uses that are certainly outside any aggregate. */
@@ -65,12 +66,14 @@ function plainUses(expressions: readonly (tree.Expression | undefined)[], edges:
 }
 
 function reportFree({ scope, context }: Frame, uses: readonly Edge[], keys: readonly Edge[], complaint: string): void {
+  if (uses.length === 0) return;
   const fixed = throughAliases(scope, keys);
   if (fixed.some(({ column }) => column.wildcard || column.ambiguous)) return;
   const isFixed = (column: Column, input: Input | undefined): boolean =>
     fixed.some((key) => key.column === column && key.input === input);
   // A USING column has one use for each side, and fixing either will do.
   const covered = uses.filter(({ column, input }) => isFixed(column, input));
+  if (covered.length === uses.length) return;
   const reported = new Set<string>();
   for (const { column, input, span } of uses) {
     const name = nameOf(column);
