@@ -2,5 +2,4 @@ export { codeKind, findQueries, unreadCode } from './find-queries';
 export { findMentions, mentionKey } from './mentions';
 export { findEntryPoints } from './next/entry-points';
 export { parseModule } from './script/module';
-export type { CodeModule } from './script/terms';
 export type * from './types';

@@ -5,7 +5,7 @@ export function toRange({ start, end }: protocol.Range): Range {
   return new Range(toPosition(start), toPosition(end));
 }
 
-export function toPosition({ line, character }: protocol.Position): Position {
+function toPosition({ line, character }: protocol.Position): Position {
   return new Position(line, character);
 }
 

@@ -22,7 +22,7 @@ import { traceDelete, traceUpdate } from './update';
 
 type DataChange = tree.Insert | tree.Update | tree.Delete | tree.Merge;
 
-export function isDataChange(statement: tree.Statement): statement is DataChange {
+function isDataChange(statement: tree.Statement): statement is DataChange {
   const { kind } = statement;
   return kind === 'insert' || kind === 'update' || kind === 'delete' || kind === 'merge';
 }

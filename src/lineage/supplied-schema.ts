@@ -30,7 +30,7 @@ function lastPart(dotted: string): string {
 }
 
 /** Columns from a list that records no quoting. */
-export function schemaFromNames(names: readonly string[], dialect: Dialect): Schema {
+function schemaFromNames(names: readonly string[], dialect: Dialect): Schema {
   const { bare, quoted } = dialect.identifiers;
   if (bare === quoted) return { columns: names.map((name) => ({ name, key: foldName(dialect, name, false) })) };
   const counts = new Map<string, number>();

@@ -103,7 +103,7 @@ export class TableRegistry {
 const TEMPORARY_SCHEMAS: ReadonlySet<string> = new Set(['pg_temp', 'temp', '_session', 'session', 'global_temp']);
 
 /** T-SQL's and Redshift's `#name`, and T-SQL's table variables. */
-export function isTemporaryName(parts: tree.QualifiedName): boolean {
+function isTemporaryName(parts: tree.QualifiedName): boolean {
   const first = parts.at(-1)?.text[0];
   return first === '#' || first === '@';
 }

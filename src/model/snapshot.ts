@@ -33,7 +33,7 @@ export interface SnapshotConnection {
 }
 
 /** Kinds that SQL names as `[database, schema, name]` and can select from. */
-export const RELATION_KINDS = [
+const RELATION_KINDS = [
   'table',
   'view',
   'materialized-view',

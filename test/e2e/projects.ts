@@ -1,6 +1,6 @@
 /** Small workspaces that the command-line, extension-host and workbench tests share. */
 
-export const REVENUE_SQL = `with paid as (
+const REVENUE_SQL = `with paid as (
     select id, customer_id, amount_cents / 100 as amount
     from raw.charges
     where status = 'paid'

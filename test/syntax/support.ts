@@ -43,7 +43,7 @@ export function selectOf(sql: string, dialect?: DialectName): Select | undefined
   return nodesOf(parseValid(sql, dialect), 'select')[0];
 }
 
-export function dotted(name: readonly Identifier[]): string {
+function dotted(name: readonly Identifier[]): string {
   return name.map(({ text }) => text).join('.');
 }
 

@@ -31,12 +31,7 @@ export function stringOf(tokens: readonly Token[], cell: Cell, variables: Variab
 }
 
 /** The value of a variable, or a gap. */
-export function named(
-  span: Span,
-  cell: Cell,
-  variables: Variables,
-  name = textOf(cell.code.sql, span),
-): readonly Part[] {
+function named(span: Span, cell: Cell, variables: Variables, name = textOf(cell.code.sql, span)): readonly Part[] {
   const source = toSource(cell.code, span);
   const own = variables.strings.get(name);
   const configured = variables.configured(name);

@@ -1,45 +1,24 @@
-import {
-  commands,
-  EventEmitter,
-  StatusBarAlignment,
-  ThemeColor,
-  ThemeIcon,
-  TreeItemCollapsibleState,
-  window,
-  type StatusBarItem,
-  type TreeItem,
-} from 'vscode';
+import { commands, EventEmitter, StatusBarAlignment, ThemeColor, window, type StatusBarItem } from 'vscode';
 import type { ImpactRow, ImpactView } from '../../protocol';
 import { messageOf } from '../../support/unknown';
 import type { RegisterView } from '../app';
 import { coalesced } from '../coalesce';
+import { getTreeItem, type Row } from './tree-item';
 
 export const IMPACT_VIEW = 'headwater.impact';
 /** Just right of the editor's own count of problems. */
 const PRIORITY = 49;
 
-const COLOURS = {
-  error: 'problemsErrorIcon.foreground',
-  warning: 'problemsWarningIcon.foreground',
-  info: 'problemsInfoIcon.foreground',
-};
-
-interface Row {
-  /** The labels from the top down, so that a refresh keeps what is expanded. */
-  readonly id: string;
-  readonly row: ImpactRow;
-}
-
 /** What the edits affect: a tree grouped by verdict, and its summary in the status bar. */
 export const impact: RegisterView = ({ server, editors, log }) => {
   const changed = new EventEmitter<void>();
   let shown: ImpactView | undefined;
-  const getChildren = (parent?: Row): Row[] =>
-    ((parent ? parent.row.children : shown?.rows) ?? []).map((row, index) => ({
+  const getChildren = (parent?: Row<ImpactRow>): Row<ImpactRow>[] =>
+    ((parent ? parent.item.children : shown?.rows) ?? []).map((row, index) => ({
       id: `${parent?.id ?? ''}/${parent ? index : ''}${row.label}`,
-      row,
+      item: row,
     }));
-  const tree = window.createTreeView(IMPACT_VIEW, {
+  const tree = window.createTreeView<Row<ImpactRow>>(IMPACT_VIEW, {
     treeDataProvider: { onDidChangeTreeData: changed.event, getChildren, getTreeItem },
   });
   const status = window.createStatusBarItem('impact', StatusBarAlignment.Left, PRIORITY);
@@ -71,20 +50,6 @@ export const impact: RegisterView = ({ server, editors, log }) => {
     window.onDidChangeActiveTextEditor(refresh),
   ];
 };
-
-function getTreeItem({ id, row }: Row): TreeItem {
-  const openState = row.expanded ? TreeItemCollapsibleState.Expanded : TreeItemCollapsibleState.Collapsed;
-  return {
-    id,
-    label: row.label,
-    description: row.description,
-    tooltip: row.tooltip,
-    iconPath:
-      row.icon === undefined ? undefined : new ThemeIcon(row.icon, row.tone && new ThemeColor(COLOURS[row.tone])),
-    collapsibleState: row.children ? openState : TreeItemCollapsibleState.None,
-    command: row.location && { command: 'headwater.revealLocation', title: 'Open', arguments: [row.location] },
-  };
-}
 
 function display(status: StatusBarItem, { counts, changes, state, headline }: ImpactView): void {
   const { breaks = 0, blocked = 0, rows = 0, values = 0, shape = 0, unknown = 0 } = counts;

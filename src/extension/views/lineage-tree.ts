@@ -1,14 +1,9 @@
-import { EventEmitter, ThemeIcon, TreeItemCollapsibleState, window, type TextEditor, type TreeItem } from 'vscode';
-import type * as protocol from '../../protocol';
+import { EventEmitter, window, type TextEditor } from 'vscode';
+import type { TreeItem } from '../../protocol';
 import { messageOf } from '../../support/unknown';
 import type { RegisterView } from '../app';
 import { isServed } from '../documents';
-
-interface Row {
-  /** The labels from the top down, so that a refresh keeps what is expanded. */
-  readonly id: string;
-  readonly item: protocol.TreeItem;
-}
+import { getTreeItem, type Row } from './tree-item';
 
 /** The side-bar tree that walks upstream and downstream from the file being edited. */
 export const lineageTree: RegisterView = ({ server, editors, log }) => {
@@ -16,7 +11,7 @@ export const lineageTree: RegisterView = ({ server, editors, log }) => {
   const first = editors.current?.document;
   let uri = first && isServed(first) ? first.uri.toString() : undefined;
 
-  const getChildren = async (parent?: Row): Promise<Row[]> => {
+  const getChildren = async (parent?: Row<TreeItem>): Promise<Row<TreeItem>[]> => {
     const params = parent ? parent.item.children : uri && { uri };
     const parentId = parent?.id ?? uri;
     if (!params || !server.isStarted) return [];
@@ -37,21 +32,8 @@ export const lineageTree: RegisterView = ({ server, editors, log }) => {
   const treeDataProvider = { onDidChangeTreeData: changed.event, getChildren, getTreeItem };
   return [
     changed,
-    window.createTreeView('headwater.lineage', { treeDataProvider, showCollapseAll: true }),
+    window.createTreeView<Row<TreeItem>>('headwater.lineage', { treeDataProvider, showCollapseAll: true }),
     editors.onDidMove(follow),
     server.onDidChange(() => changed.fire()),
   ];
 };
-
-function getTreeItem({ id, item }: Row): TreeItem {
-  const openState = item.expanded ? TreeItemCollapsibleState.Expanded : TreeItemCollapsibleState.Collapsed;
-  return {
-    id,
-    label: item.label,
-    description: item.description,
-    tooltip: item.tooltip,
-    iconPath: new ThemeIcon(item.icon),
-    collapsibleState: item.children ? openState : TreeItemCollapsibleState.None,
-    command: item.location && { command: 'headwater.revealLocation', title: 'Open', arguments: [item.location] },
-  };
-}

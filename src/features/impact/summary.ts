@@ -28,7 +28,7 @@ export function byVerdict(findings: readonly Finding[]): { verdict: Verdict; fin
 }
 
 /** "3 models, 1 test and 1 view in the warehouse". */
-export function consumerWords(findings: readonly Finding[]): string {
+function consumerWords(findings: readonly Finding[]): string {
   const byKind = new Map<string, Set<string>>();
   for (const { asset, assetKind, file } of findings) {
     const key = `${KIND_NOUNS[assetKind] ?? kindWords(assetKind)}\0${file === null ? ' in the warehouse' : ''}`;

@@ -74,7 +74,7 @@ function details(context: Context, asset: Asset, options: CardOptions): Partial<
   };
 }
 
-export function columnId({ asset, column }: ColumnAddress): string {
+function columnId({ asset, column }: ColumnAddress): string {
   return `${asset}::${columnKey(column)}`;
 }
 

@@ -8,7 +8,7 @@ import { wordSet } from '../tokens/vocabulary';
 import type { Argument, Expression, Identifier, OrderItem } from '../tree';
 import { parseArgument } from './arguments';
 import { markDatePart } from './date-parts';
-import { parseExpression, parseOperand } from './expression';
+import { NORMAL_FORMS, parseExpression, parseOperand } from './expression';
 import { takeKeyword } from './nodes';
 import { parseOrderBy, parseOver } from './window';
 
@@ -28,7 +28,6 @@ const SEPARATORS = wordSet('from for placing in similar escape');
 const TRIM_SIDES = wordSet('leading trailing both');
 const NAMES_FIELDS = wordSet('struct row xmlforest xmlattributes predict');
 const TAKES_OPTIONS = /^(?:jsonb?_|xml|openrowset$|openjson$|weight_string$|match$|ai_generate_)/;
-const NORMAL_FORMS = wordSet('nfc nfd nfkc nfkd');
 
 /** A call, from its opening bracket. */
 export function parseCall(p: Parser, name: readonly Identifier[], start: number): Expression {

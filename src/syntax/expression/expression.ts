@@ -24,7 +24,7 @@ const SPELLINGS: ReadonlyMap<string, string> = new Map([
 ]);
 const NEGATABLE = wordSet('in between like ilike rlike regexp similar glob null');
 const IS_TESTS = wordSet('null true false unknown document normalized nan');
-const NORMAL_FORMS = wordSet('nfc nfd nfkc nfkd');
+export const NORMAL_FORMS = wordSet('nfc nfd nfkc nfkd');
 const JSON_KINDS = wordSet('value scalar array object');
 const AFTER_STAR = wordSet(', ) from except exclude');
 const ENDS_ITEM = wordSet(', ) from ;');
