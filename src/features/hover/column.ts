@@ -1,4 +1,5 @@
 import type { Role } from '../../model/role';
+import { clip, sentenceList, shortList, shownCount } from '../../support/words';
 import { columnOf } from '../assets';
 import type { Context } from '../context';
 import { locatePlace } from '../document';
@@ -10,7 +11,6 @@ import { usageSentence } from '../provenance/usage';
 import { macrosIn } from '../sql/text';
 import type { Subject } from '../subject';
 import { columnTags, sourceTags, type ShownTag } from '../tags/shown';
-import { clip, sentenceList, shortList, shownCount } from '../words';
 import {
   assetLink,
   descriptionOf,

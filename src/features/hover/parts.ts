@@ -1,5 +1,6 @@
 import type { AssetId } from '../../model/asset';
 import { COMMANDS, type ShowLineageArgument } from '../../protocol';
+import { clip, shownCount } from '../../support/words';
 import { assetName, countAssets } from '../assets';
 import type { Context } from '../context';
 import { locatePlace } from '../document';
@@ -8,7 +9,6 @@ import type { RowChoices } from '../provenance/rows';
 import type { Written } from '../provenance/steps';
 import type { Subject } from '../subject';
 import type { ShownTag } from '../tags/shown';
-import { clip, shownCount } from '../words';
 
 export const MAX_INLINE_SQL = 72;
 const MAX_DESCRIPTION = 240;

@@ -2,8 +2,9 @@ import { metricsOf, type Asset } from '../../graph';
 import type { Column, Reference, Scope } from '../../lineage/types';
 import type { AssetId } from '../../model/asset';
 import { COMMANDS } from '../../protocol';
+import { groupBy, reach } from '../../support/collections';
+import { count, kindWords, sentence, shortList } from '../../support/words';
 import { scopeName } from '../assets';
-import { groupBy, reach } from '../collections';
 import type { Context } from '../context';
 import { locatePlace, type Unit } from '../document';
 import { bold, code, commandLink, dotted, link, plain } from '../markdown';
@@ -12,7 +13,6 @@ import { allColumns } from '../sql/columns';
 import { gapsOf } from '../sql/gaps';
 import type { Subject } from '../subject';
 import { assetTags } from '../tags/shown';
-import { count, kindWords, sentence, shortList } from '../words';
 import { descriptionOf, doubtsSection, footer, lineageLink, rowsSection, section, tagList } from './parts';
 
 const MAX_COLUMNS = 16;

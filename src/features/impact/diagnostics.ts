@@ -1,5 +1,5 @@
 import type { Change, Finding, ImpactReport, TagWarning } from '../../protocol';
-import { groupBy } from '../collections';
+import { groupBy } from '../../support/collections';
 import type { Context } from '../context';
 import type { Diagnostic } from '../diagnostics';
 import { Places } from './places';

@@ -1,6 +1,6 @@
 import type { Finding, ImpactReport, TagWarning } from '../../protocol';
+import { shownCount } from '../../support/words';
 import { bullets, code, paragraphs, plain } from '../markdown';
-import { shownCount } from '../words';
 import { rebuildCommand } from './selector';
 import { byVerdict, headline, isOpen, pathWords, placeWords, VERDICT_TITLES, WARNING_TITLE } from './summary';
 

@@ -1,5 +1,5 @@
 import { VERDICTS, type Change, type Finding, type ImpactReport, type Verdict } from '../../protocol';
-import { count, kindWords, sentenceList } from '../words';
+import { count, kindWords, sentenceList } from '../../support/words';
 
 export const VERDICT_TITLES: Readonly<Record<Verdict, string>> = {
   breaks: 'Breaks',

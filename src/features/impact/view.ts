@@ -1,8 +1,8 @@
 import type { Change, Finding, ImpactReport, ImpactRow, ImpactView, TagWarning, Verdict } from '../../protocol';
+import { count, shownCount } from '../../support/words';
 import { columnOf } from '../assets';
 import type { Context } from '../context';
 import { locatePlace } from '../document';
-import { count, shownCount } from '../words';
 import {
   byVerdict,
   effectWords,

@@ -1,9 +1,9 @@
 import type { AssetColumn } from '../../graph';
 import type { Column, Scope } from '../../lineage/types';
 import type { AssetId } from '../../model/asset';
+import { reach, uniqueBy } from '../../support/collections';
 import { spanContains } from '../../text/span';
 import { addressKey, addressOf, assetName, columnOf, scopeName, type ColumnAddress } from '../assets';
-import { reach, uniqueBy } from '../collections';
 import type { Context } from '../context';
 import type { Unit } from '../document';
 import { isComputed, isUnresolved, readersOf } from '../sql/columns';

@@ -2,11 +2,11 @@ import { metricsOf, walkColumns, type Asset, type Graph } from '../../graph';
 import { columnKey, type AssetId } from '../../model/asset';
 import type { Place } from '../../model/evidence';
 import type { DoctorItem, DoctorSection } from '../../protocol';
+import { reach } from '../../support/collections';
+import { count } from '../../support/words';
 import { isVirtual } from '../../workspace';
 import { inPipeline, neighbours } from '../assets';
-import { reach } from '../collections';
 import type { Context } from '../context';
-import { count } from '../words';
 
 /** Scoring an asset walks all that is below it, so only the likeliest are scored. */
 const CANDIDATES = 100;

@@ -1,8 +1,8 @@
 import type { AddLinkParams, FileText, LinkEnd, TagsParams } from '../../protocol';
+import { groupBy } from '../../support/collections';
 import { CONFIG_FILES } from '../../workspace';
 import { appendToConfig } from '../../workspace/config/append';
 import { assetsOfFile, inPipeline } from '../assets';
-import { groupBy } from '../collections';
 import type { Context } from '../context';
 
 /** All that a link could start or end at, the file's own first. Namesakes go by their ids. */

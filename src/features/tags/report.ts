@@ -1,12 +1,12 @@
 import type { TagName, TagsParams, TagsReport } from '../../protocol';
+import { groupBy } from '../../support/collections';
+import { shortList } from '../../support/words';
 import { isOff, matchesAny, tagKey, tagLabel } from '../../tags/sensitivity';
 import type { Setting } from '../../tags/settings';
 import { spreadOf } from '../../tags/spread';
 import { sensitivePatterns, taggerOf, travels } from '../../tags/tagger';
-import { groupBy } from '../collections';
 import type { Context } from '../context';
 import { UserError } from '../user-error';
-import { shortList } from '../words';
 
 /** The tags that follow values, the sensitive ones first. */
 export function tagNames({ workspace }: Context): TagName[] {

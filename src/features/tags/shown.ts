@@ -1,15 +1,15 @@
 import type { Asset } from '../../graph';
 import type { AssetId } from '../../model/asset';
 import type { Badge, Fact } from '../../protocol';
+import { groupBy, uniqueBy } from '../../support/collections';
+import { shortList } from '../../support/words';
 import { rootWords, settingWords } from '../../tags/describe';
 import { concealment } from '../../tags/handling';
 import { isOff, tagKey, tagLabel } from '../../tags/sensitivity';
 import type { Setting } from '../../tags/settings';
 import { taggerOf, type Carried, type Tagger } from '../../tags/tagger';
 import type { ColumnAddress } from '../assets';
-import { groupBy, uniqueBy } from '../collections';
 import type { Context } from '../context';
-import { shortList } from '../words';
 
 /** A tag as the hover and the panel show it. */
 export interface ShownTag {

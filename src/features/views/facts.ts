@@ -1,9 +1,9 @@
 import type { Asset, AssetColumn } from '../../graph';
 import type { Evidence } from '../../model/evidence';
 import type { Card, CardKind, Fact } from '../../protocol';
+import { count } from '../../support/words';
 import type { Context } from '../context';
 import { locatePlace } from '../document';
-import { count } from '../words';
 
 const CARD_KINDS: Readonly<Record<string, CardKind>> = {
   materialized_view: 'view',

@@ -3,13 +3,13 @@ import { columnKey, type AssetId } from '../../model/asset';
 import type { Hop } from '../../model/flow';
 import { isRowRole } from '../../model/role';
 import type { Card, CardColumn, ColumnSource, Derivation, Direction, Fact } from '../../protocol';
+import { uniqueBy } from '../../support/collections';
+import { count, kindWords } from '../../support/words';
 import { addressKey, neighbours, writerFiles, type ColumnAddress } from '../assets';
-import { uniqueBy } from '../collections';
 import type { Context } from '../context';
 import { locatePlace } from '../document';
 import { stepsInFile } from '../provenance/steps';
 import { assetTags, columnTags, tagBadges, tagFacts } from '../tags/shown';
-import { count, kindWords } from '../words';
 import { assetFacts, cardKindOf, columnFacts, queryOf } from './facts';
 
 export interface CardOptions {

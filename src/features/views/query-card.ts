@@ -1,10 +1,11 @@
 import type { Asset } from '../../graph';
 import type { Column, Scope } from '../../lineage/types';
 import type { Card, CardColumn, CardKind, ViewGap } from '../../protocol';
+import { uniqueBy } from '../../support/collections';
+import { clip, sentence } from '../../support/words';
 import { replaceHoles } from '../../text/fragment';
 import { spanContains } from '../../text/span';
 import { columnOf, scopeName } from '../assets';
-import { uniqueBy } from '../collections';
 import type { Context } from '../context';
 import { assetOfOutput, locate, type Unit } from '../document';
 import { bodyOf, clausesOf } from '../sql/clauses';
@@ -12,7 +13,6 @@ import { allColumns, derivationOf } from '../sql/columns';
 import { gapsOf } from '../sql/gaps';
 import { dedented, macrosIn, oneLine } from '../sql/text';
 import { assetTags, columnTags, tagBadges, tagFacts } from '../tags/shown';
-import { clip, sentence } from '../words';
 import { assetFacts, cardKindOf, columnFacts, queryOf } from './facts';
 import type { QueryIndex } from './query-index';
 
