@@ -37,7 +37,7 @@ export function cellKey(asset: AssetId | null, column: string | null): string {
 function hashedSources(workspace: Workspace, { columns, evidence, target }: Flow, key: string): Set<string> {
   const isIt = ({ name }: { name: string | null }): boolean => columnKey(name ?? '') === key;
   const stated = columns.filter(isIt).flatMap(({ sources }) => sources.filter(({ hashed }) => hashed));
-  if (!evidence.place || evidence.origin === 'declared' || stated.length > 0)
+  if (!evidence.place || ['declared', 'openlineage'].includes(evidence.origin) || stated.length > 0)
     return new Set(stated.map(({ asset, column }) => cellKey(asset, column)));
   const written = (workspace.analysis(evidence.place.file)?.fragments ?? []).flatMap(({ lineage, asset }) =>
     lineage.statements

@@ -149,6 +149,18 @@ test('a job that only writes is the source, and one that only reads is a consume
   );
 });
 
+test('a job uses the columns that its events name, and one that names none is in doubt', () => {
+  const fields = { mail: { inputFields: [{ namespace: SNOWFLAKE, name: 'shop.mart.customers', field: 'EMAIL' }] } };
+  const customers = [table('shop.mart.customers')];
+  const workspace = importing(
+    [event('push', customers, [table('crm.s.t', { columnLineage: { fields } })]), event('mail', customers, [])],
+    DBT,
+  );
+  const readers = workspace.graph().columnDownstream('model.shop.customers', 'email');
+  expect(readers.map(({ asset }) => asset).sort()).toEqual(['crm.s.t', 'job:etl/push']);
+  expect(workspace.graph().writers('job:etl/mail')[0]?.incomplete).toHaveLength(1);
+});
+
 test('a replica is not its source, another account is another table, and an alias joins', () => {
   const replica = event('sync', [table('shop.raw.users', {}, 'postgres://db:5432')], [table('SHOP.RAW.USERS')]);
   expect(tableEdges(importing([replica]))).toEqual(['shop.raw.users -> shop.raw.users@snowflake']);

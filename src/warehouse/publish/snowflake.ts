@@ -29,8 +29,10 @@ export function snowflakePlan(name: string | undefined, lineage: OpenLineageExpo
   const own = lineage.namespaces.snowflake;
   const naming = namingFor(profile, lineage);
   const fitted = lineage.events.flatMap((event) => {
-    const isInside = event.outputs[0].namespace === own;
-    const inputs = event.inputs.filter((input) => !(isInside && input.namespace === own));
+    const [output] = event.outputs;
+    const inputs = event.inputs.filter(
+      ({ namespace, name }) => namespace !== output.namespace || (namespace !== own && name !== output.name),
+    );
     return inputs.length > 0 ? [fit({ ...event, inputs }, naming)] : [];
   });
   const withColumns = fitted.reduce((sum, { event }) => sum + (event ? edgesOf(event) : 0), 0) <= MAX_ACCOUNT_EDGES;
