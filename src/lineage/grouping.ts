@@ -1,5 +1,5 @@
+import { operandsOf } from '../syntax/operands';
 import type * as tree from '../syntax/tree';
-import { childrenOf } from './children';
 import { addFault, type Frame } from './context';
 import { traceRowClause } from './expression';
 import { newEdge } from './nodes';
@@ -58,5 +58,5 @@ function addColumnKey(
 function hasWindow(expression: tree.Expression | undefined): boolean {
   if (!expression || expression.kind === 'subquery') return false;
   if (expression.kind === 'call' && expression.over) return true;
-  return childrenOf(expression).some(hasWindow);
+  return operandsOf(expression).some(hasWindow);
 }

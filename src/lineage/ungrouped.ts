@@ -1,6 +1,6 @@
+import { operandsOf } from '../syntax/operands';
 import type * as tree from '../syntax/tree';
 import type { Span } from '../text/span';
-import { childrenOf } from './children';
 import { addFault, type Frame } from './context';
 import { isScalar } from './functions';
 import { nameOf } from './nodes';
@@ -58,7 +58,7 @@ function plainUses(expressions: readonly (tree.Expression | undefined)[], edges:
   for (const expression of pending) {
     if (expression.kind === 'column') spans.add(expression.span);
     else if (expression.kind !== 'call' || isScalar(expression) || expression.over)
-      for (const child of childrenOf(expression)) pending.push(child);
+      for (const child of operandsOf(expression)) pending.push(child);
     if (expression.kind === 'call' && expression.over)
       pending.push(...expression.over.partitionBy, ...expression.over.orderBy.map((key) => key.expression));
   }

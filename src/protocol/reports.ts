@@ -11,13 +11,6 @@ export interface Hop {
   readonly candidates?: readonly string[];
 }
 
-export interface AssetMetrics {
-  readonly upstream: number;
-  readonly downstream: number;
-  readonly depth: number;
-  readonly impactScore: number;
-}
-
 export interface AssetReport {
   readonly id: string;
   readonly name: string;

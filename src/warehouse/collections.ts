@@ -4,18 +4,6 @@ export function batches<T>(items: readonly T[], size: number): T[][] {
   );
 }
 
-export function append<K, V>(map: Map<K, V[]>, key: K, value: V): void {
-  const values = map.get(key);
-  if (values) values.push(value);
-  else map.set(key, [value]);
-}
-
-export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) append(groups, keyOf(item), item);
-  return groups;
-}
-
 export function distinct<T>(items: Iterable<T>): T[] {
   return [...new Set(items)];
 }

@@ -12,7 +12,8 @@ import {
   type SnapshotTag,
   type SqlText,
 } from '../model/snapshot';
-import { append, distinct } from './collections';
+import { append } from '../support/collections';
+import { distinct } from './collections';
 import type { Direction, Source } from './connector';
 import { isRecoverable, type WarehouseError } from './errors';
 import { redactSql } from '../text/redact';

@@ -1,4 +1,4 @@
-import { append } from './collections';
+import { append } from '../support/collections';
 
 const WORD = /[\p{L}\p{N}_$]+/gu;
 

@@ -1,6 +1,7 @@
 import { DIALECTS } from '../dialect/dialects';
 import { foldName } from '../dialect/fold';
-import { distinct, groupBy } from './collections';
+import { groupBy } from '../support/collections';
+import { distinct } from './collections';
 import type { Connector, Reader, TableRequest } from './connector';
 import { isRecoverable, WarehouseError } from './errors';
 import type { Findings, FoundObject } from './findings';

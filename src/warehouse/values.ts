@@ -1,9 +1,11 @@
+import { isRecord } from '../support/unknown';
+
 /** A row or JSON object from a server. Its fields are read leniently, since vendors add and omit them. */
 export type Row = Readonly<Record<string, unknown>>;
 
 export function asRow(value: unknown): Row {
   const parsed = fromJson(value);
-  return typeof parsed === 'object' && parsed !== null && !Array.isArray(parsed) ? (parsed as Row) : {};
+  return isRecord(parsed) ? parsed : {};
 }
 
 export function asList(value: unknown): readonly unknown[] {

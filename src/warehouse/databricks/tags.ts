@@ -1,5 +1,6 @@
 import type { SnapshotTag } from '../../model/snapshot';
-import { append, distinct, inParallel } from '../collections';
+import { append } from '../../support/collections';
+import { distinct, inParallel } from '../collections';
 import { failedWith } from '../errors';
 import type { FoundObject } from '../findings';
 import { asText, defined } from '../values';

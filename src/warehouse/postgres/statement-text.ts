@@ -1,4 +1,5 @@
-import { append, distinct } from '../collections';
+import { append } from '../../support/collections';
+import { distinct } from '../collections';
 
 /** One entry of `pg_stat_statements`, summed over its users. */
 export interface Statement {

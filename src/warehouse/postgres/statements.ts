@@ -1,5 +1,6 @@
 import { isRelationKind } from '../../model/snapshot';
-import { append, distinct } from '../collections';
+import { append } from '../../support/collections';
+import { distinct } from '../collections';
 import type { Source } from '../connector';
 import { WarehouseError } from '../errors';
 import { addFacts, type FoundObject } from '../findings';

@@ -1,4 +1,4 @@
-import { append } from '../collections';
+import { append } from '../../support/collections';
 import type { AccessRecord, ColumnUse } from './access-record';
 
 /** A real object that data came from, perhaps through temporary tables. */

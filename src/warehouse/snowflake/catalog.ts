@@ -1,5 +1,6 @@
 import type { ObjectKind, SnapshotColumn } from '../../model/snapshot';
-import { groupBy, inParallel, memoized } from '../collections';
+import { groupBy } from '../../support/collections';
+import { inParallel, memoized } from '../collections';
 import { failedWith } from '../errors';
 import { addFacts, type FoundObject } from '../findings';
 import { lastPart, mentionFinder } from '../mentions';

@@ -1,4 +1,5 @@
-import { batches, groupBy, inParallel } from '../collections';
+import { groupBy } from '../../support/collections';
+import { batches, inParallel } from '../collections';
 import { failedWith, type WarehouseError } from '../errors';
 import { asText, type Row } from '../values';
 import type { Bind } from './driver-protocol';

@@ -1,5 +1,5 @@
 import type { SnapshotTag } from '../../model/snapshot';
-import { append } from '../collections';
+import { append } from '../../support/collections';
 import type { FoundObject } from '../findings';
 import { asText, defined } from '../values';
 import { quoteName } from './names';

@@ -1,7 +1,7 @@
-import type * as tree from '../syntax/tree';
+import type * as tree from './tree';
 
-/** The expressions directly inside one, without those of its subqueries or its window. */
-export function childrenOf(expression: tree.Expression): readonly tree.Expression[] {
+/** The expressions directly inside one, without its subqueries or a call's window, filter and ordering. */
+export function operandsOf(expression: tree.Expression): readonly tree.Expression[] {
   switch (expression.kind) {
     case 'operation':
       return expression.operands;
