@@ -13,6 +13,8 @@ const IN_TABLE_SETTING = new RegExp(
   'i',
 );
 const QUALIFIED_STRING = new RegExp(String.raw`${QUOTE}(?:[\w\-\x24{}]+\.){1,2}$`);
+/** A FROM that a value follows. */
+const BEFORE_VALUE = /(?:\b(?:extract|substring|trim|overlay)\s*\([^()]*|\bis\s+(?:not\s+)?distinct\s+)\bfrom\s+\S*$/i;
 const ON_CLIENT = /\b(?:prisma|db|tx|db\.query)\.$/i;
 const COMMENT = /^\s*"?(?:\/\/|\/?\*|#(?! MAGIC))/;
 const ENDS_NAME = new RegExp(String.raw`^(?:${QUOTE}|\s+as\s)`);
@@ -53,6 +55,7 @@ export function findMentions(text: string, read: readonly Fragment[]): Mention[]
 }
 
 function namesTable(before: string, after: string, isRead: boolean): boolean {
+  if (BEFORE_VALUE.test(before)) return false;
   if (AFTER_SQL_WORD.test(before))
     return (
       !/\b(?:import|export)\b[^\n]*from\s+\S*$/.test(before) &&

@@ -6,7 +6,12 @@ import type { Draft, Run } from './run';
 /** Every sound consumer that reads, directly or not, what a breaking statement writes. */
 export function findBlocked(run: Run, breaks: readonly Draft[]): Draft[] {
   const failing = new Map<AssetId, { step: Step; culprit: AssetId }>();
-  for (const { asset, cause } of breaks) {
+  for (const { asset, cause, file } of breaks) {
+    // A statement from the warehouse's history is no part of building what code defines.
+    const isHistory =
+      (file === undefined || run.isVirtual(file)) &&
+      run.graph.asset(asset)?.facts.some(({ defines, evidence }) => defines && evidence.origin === 'code');
+    if (isHistory) continue;
     if (!failing.has(asset))
       failing.set(asset, { step: cause?.asset === asset ? cause : nextStep(cause, asset, null), culprit: asset });
   }

@@ -1,6 +1,7 @@
 import type { AssetId } from '../model/asset';
 import type { Place } from '../model/evidence';
 import type { Change, ChangeKind } from '../protocol/impact';
+import { groupBy, oncePer } from '../support/collections';
 import { diffColumns } from './column-diff';
 import type { Effect } from './meaning/meaning';
 import { lineOfTerm, termsUnder, wordingOf, type Clause, type Term } from './meaning/terms';
@@ -14,6 +15,14 @@ const CLAUSE_WORDS: Readonly<Record<Clause, string>> = {
   distinct: 'The de-duplication of',
   limit: 'The limit of',
 };
+
+// A table may have thousands of columns, and all may change at once, so none is searched for.
+const columnsByKey = oncePer(({ columns }: Effect) => groupBy(columns, ({ key }) => key));
+const namesByKey = oncePer(({ columns, writers }: Profile) => {
+  const written = writers.flatMap(({ effects }) => effects.flatMap((effect) => effect.columns));
+  return new Map([...columns, ...written].reverse().map(({ key, name }) => [key, name]));
+});
+const hashesOf = oncePer(({ writers }: Profile) => new Set(writers.flatMap(({ weighing }) => [...weighing.hashes])));
 
 export function newChange(
   run: Run,
@@ -44,7 +53,8 @@ export function placeNow(run: Run, place: Place | undefined): Place | undefined 
 /** What the edits of an asset's own files mean. `after` is weighed as if nothing upstream had changed. */
 export function describeChanges(run: Run, asset: AssetId, before: Profile, after: Profile): Change[] {
   const name = run.nameOf(asset);
-  const diff = diffColumns(before, after);
+  const isBareQuery = run.kindOf(asset) === 'query' && run.graph.readers(asset).length === 0;
+  const diff = isBareQuery ? diffColumns(withResult(before), withResult(after)) : diffColumns(before, after);
   const change = (kind: ChangeKind, place: Place | undefined, message: string, column?: string, to?: string): Change =>
     newChange(run, asset, kind, place ?? after.place, message, column, to);
   const takenAt = (key: string): Place | undefined =>
@@ -87,7 +97,7 @@ export function describeChanges(run: Run, asset: AssetId, before: Profile, after
     ),
     ...recomputed.map((key) => {
       const column = displayName(after, key);
-      const place = newestPlace(before, after, (effect) => effect.columns.find((each) => each.key === key)?.value);
+      const place = newestPlace(before, after, (effect) => columnIn(effect, key)?.value);
       const words = after.definition?.kind === 'seed' ? 'holds other values' : 'is computed differently';
       return change('column-changed', place, `${column} ${words} in ${name}.`, column);
     }),
@@ -95,12 +105,28 @@ export function describeChanges(run: Run, asset: AssetId, before: Profile, after
   ];
 }
 
-export function displayName({ columns, writers }: Profile, key: string): string {
-  const written = writers.flatMap(({ effects }) => effects.flatMap((effect) => effect.columns));
-  return (
-    (columns.find((column) => column.key === key) ?? written.find((column) => column.key === key))?.name ??
-    key.replace(/\0.*/, '')
+/** Nothing defines a bare query, so its columns are those that it returns. */
+function withResult(profile: Profile): Profile {
+  const returned = profile.writers.flatMap(({ file, effects }) =>
+    effects.flatMap(({ columns }) =>
+      columns.map(({ key, name, folded, line }) => ({
+        key,
+        name: name ?? 'An unnamed column',
+        folded,
+        type: undefined,
+        place: { file, line },
+      })),
+    ),
   );
+  return profile.columns.length > 0 ? profile : { ...profile, columns: returned };
+}
+
+export function displayName(profile: Profile, key: string): string {
+  return namesByKey(profile).get(key) ?? key.replace(/\0.*/, '');
+}
+
+export function columnIn(effect: Effect, key: string): Effect['columns'][number] | undefined {
+  return columnsByKey(effect).get(key)?.[0];
 }
 
 export function findEffect(writers: readonly Writer[], matches: (effect: Effect) => boolean): Place | undefined {
@@ -118,19 +144,15 @@ function firstMoved(before: Profile, after: Profile): Place | undefined {
 function isRewrittenColumn(before: Profile, after: Profile, key: string): boolean {
   const wording = ({ writers }: Profile): string => {
     const hashes = writers.flatMap(({ meaning, effects }) =>
-      effects.flatMap(({ columns }) =>
-        columns.flatMap((column) =>
-          column.key === key && column.value !== undefined ? [wordingOf(meaning.terms, column.value)] : [],
+      effects.flatMap((effect) =>
+        (columnsByKey(effect).get(key) ?? []).flatMap((column) =>
+          column.value !== undefined ? [wordingOf(meaning.terms, column.value)] : [],
         ),
       ),
     );
     return [...new Set(hashes)].join();
   };
   return wording(before) !== wording(after);
-}
-
-function hashesOf({ writers }: Profile): Set<number> {
-  return new Set(writers.flatMap(({ weighing }) => [...weighing.hashes]));
 }
 
 /** The line of the innermost part of a term that the baseline did not have. */
@@ -161,6 +183,8 @@ function newestPlace(before: Profile, after: Profile, rootOf: (effect: Effect) =
 interface PlacedClause extends Place {
   readonly clause: Clause;
   readonly hash: number;
+  /** The same over any rows. */
+  readonly wording: () => number;
 }
 
 function clausesOf({ writers }: Profile): PlacedClause[] {
@@ -168,21 +192,34 @@ function clausesOf({ writers }: Profile): PlacedClause[] {
     const used = new Set(effects.flatMap(({ rows }) => [...termsUnder(terms, rows)]));
     return terms.clauses
       .filter(({ term }) => used.has(term))
-      .map(({ term, clause }) => ({ file, clause, line: lineOfTerm(terms, term), hash: weighing.hashes[term] ?? 0 }));
+      .map(({ term, clause }) => ({
+        file,
+        clause,
+        line: lineOfTerm(terms, term),
+        hash: weighing.hashes[term] ?? 0,
+        wording: () => wordingOf(terms, term),
+      }));
   });
+}
+
+/** The clauses that only one side has. One that differs only by the rows that reach it was not edited. */
+function differingClauses(run: Run, before: Profile, after: Profile): PlacedClause[] {
+  const unshared = (
+    [old, current]: readonly [PlacedClause[], PlacedClause[]],
+    keyOf: (clause: PlacedClause) => number,
+  ): [PlacedClause[], PlacedClause[]] => {
+    const [oldKeys, currentKeys] = [new Set(old.map(keyOf)), new Set(current.map(keyOf))];
+    return [old.filter((each) => !currentKeys.has(keyOf(each))), current.filter((each) => !oldKeys.has(keyOf(each)))];
+  };
+  const moved = unshared([clausesOf(before), clausesOf(after)], ({ hash }) => hash);
+  const reworded = unshared(moved, ({ wording }) => wording());
+  const [old, current] = reworded.flat().length > 0 ? reworded : moved;
+  return [...current, ...old.map((each) => ({ ...each, ...placeNow(run, each) }))];
 }
 
 function rowChanges(run: Run, asset: AssetId, before: Profile, after: Profile): Change[] {
   const name = run.nameOf(asset);
-  const [old, current] = [clausesOf(before), clausesOf(after)];
-  const without = (clauses: PlacedClause[], others: PlacedClause[]): PlacedClause[] => {
-    const hashes = new Set(others.map(({ hash }) => hash));
-    return clauses.filter(({ hash }) => !hashes.has(hash));
-  };
-  const differing = [
-    ...without(current, old),
-    ...without(old, current).map((each) => ({ ...each, ...placeNow(run, each) })),
-  ];
+  const differing = differingClauses(run, before, after);
   const grain = grainWords(before, after);
   const changes = [...new Set(differing.map(({ clause }) => clause))].map((clause) => {
     const regroups = clause === 'grouping' || clause === 'distinct';

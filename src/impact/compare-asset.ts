@@ -1,32 +1,13 @@
 import { columnKey, type AssetId } from '../model/asset';
-import type { Change, ChangeKind } from '../protocol/impact';
-import { describeChanges, displayName, findEffect, newChange, placeNow } from './changes';
-import { diffColumns, isReshaped } from './column-diff';
-import {
-  anyStep,
-  firstStep,
-  hashAfterChanges,
-  hashAfterRenames,
-  newDrift,
-  nextStep,
-  stepOfLeaf,
-  type Drift,
-  type Step,
-} from './drift';
+import type { Change } from '../protocol/impact';
+import { describeChanges, findEffect, newChange, placeNow } from './changes';
+import { diffColumns } from './column-diff';
+import type { Comparison } from './comparison';
+import { firstStep, hashAfterChanges, hashAfterRenames, newDrift, stepOfLeaf, type Drift, type Step } from './drift';
+import { fillDrift } from './fill-drift';
 import type { Effect } from './meaning/meaning';
-import type { Term } from './meaning/terms';
-import { profileOf, type Profile, type Writer } from './profile';
+import { foldWriters, profileOf, type Profile, type Writer } from './profile';
 import type { Run } from './run';
-
-/** An asset in the baseline; as edited, were nothing upstream changed; and as it now is. */
-export interface Comparison {
-  readonly asset: AssetId;
-  readonly before: Profile;
-  readonly edited: Profile;
-  readonly after: Profile;
-  readonly changes: Change[];
-  readonly drift: Drift;
-}
 
 export function baselineProfile(run: Run, asset: AssetId): Profile {
   return profileOf(run.baseline, asset, run.filesOf(asset), () => undefined);
@@ -48,6 +29,8 @@ export function presumedRenames(run: Run, asset: AssetId): Drift | undefined {
 export function compareAsset(run: Run, asset: AssetId, vanished: Map<AssetId, Profile>): Comparison {
   const files = run.filesOf(asset);
   const isRewritten = files.some((file) => run.isRewritten(file));
+  const refused = isRewritten ? files.find((file) => isRefused(run, file)) : undefined;
+  if (refused !== undefined && run.kindOf(asset) !== 'seed') return unreadable(run, asset, refused);
   const after = profileOf(run.working, asset, files, (file, leaf) => {
     const upstream = run.drifts.get(leaf.asset);
     const origin = stepOfLeaf(upstream, leaf)?.change?.file;
@@ -71,7 +54,10 @@ export function compareAsset(run: Run, asset: AssetId, vanished: Map<AssetId, Pr
     else changes = [newChange(run, asset, 'asset-added', after.place, `${run.nameOf(asset)} was added.`)];
   }
   if (isRewritten && changes.length === 0)
-    changes = [...describeChanges(run, asset, before, edited), ...takenFromUnknown(run, asset, before, after)];
+    changes = [
+      ...describeChanges(run, asset, rewrittenPart(run, before), rewrittenPart(run, edited)),
+      ...takenFromUnknown(run, asset, before, after),
+    ];
   const comparison = { asset, before, edited, after, changes, drift };
   if (changes[0]?.kind === 'asset-added') describeNewAsset(comparison, firstStep(changes[0]));
   // With the same SQL and nothing changed upstream, a difference comes only from documentation of a source.
@@ -79,6 +65,29 @@ export function compareAsset(run: Run, asset: AssetId, vanished: Map<AssetId, Pr
     fillDrift(run, comparison);
   else return { ...comparison, before: after, edited: after };
   return comparison;
+}
+
+/** Another writer of the table may now resolve differently, but that is an effect of the edit and no part of it. */
+function rewrittenPart(run: Run, profile: Profile): Profile {
+  const writers = profile.writers.filter(({ file }) => run.isRewritten(file));
+  return writers.length === profile.writers.length || profile.definition?.kind === 'seed'
+    ? profile
+    : { ...profile, ...foldWriters(writers), writers };
+}
+
+/** The file is there, but too large or forbidden to read. */
+function isRefused({ working }: Run, file: string): boolean {
+  return working.version(file) !== undefined && working.text(file) === undefined;
+}
+
+/** What such a file held may well be in it still, so nothing is called removed. */
+function unreadable(run: Run, asset: AssetId, file: string): Comparison {
+  const before = baselineProfile(run, asset);
+  const message = `${file} could not be read, so what became of ${run.nameOf(asset)} is not known.`;
+  const change = newChange(run, asset, 'unreadable', { file, line: 1 }, message);
+  const drift = newDrift(asset);
+  drift.unknown = firstStep(change);
+  return { asset, before, edited: before, after: before, changes: [change], drift };
 }
 
 /** A script that now ends by dropping the table, with no edited file that makes it again. */
@@ -151,153 +160,5 @@ function takenFromUnknown(run: Run, asset: AssetId, before: Profile, after: Prof
     );
 }
 
-function fillDrift(run: Run, comparison: Comparison): void {
-  const { asset, before, after, changes, drift } = comparison;
-  const diff = diffColumns(before, after);
-  const own = (kinds: RegExp, key?: string): Step | undefined => {
-    const change = changes.find(
-      ({ kind, column }) => kinds.test(kind) && (key === undefined || columnKey(column ?? '') === key),
-    );
-    return change && firstStep(change);
-  };
-  const from = (cause: Step | undefined, column: string | null): Step =>
-    nextStep(cause ?? fallbackCause(run, comparison), asset, column);
-  const valueCause = (key: string): Step =>
-    own(/^column-(changed|retyped)/, key) ??
-    from(
-      causeIn(run, after.writers, (effect) => effect.columns.find((each) => each.key === key)?.value),
-      displayName(after, key),
-    );
-  const inherited = (pick: (upstream: Drift) => Step | undefined): Step | undefined => upstreamStep(run, asset, pick);
-
-  for (const { key } of after.columns) drift.known.add(key);
-  if (before.rows !== after.rows)
-    drift.rows =
-      own(ROW_CHANGES) ??
-      from(
-        causeIn(run, after.writers, ({ rows }) => rows),
-        null,
-      );
-  for (const key of diff.changed) drift.changed.set(key, valueCause(key));
-  for (const { from: old, to } of diff.retyped) {
-    const step =
-      own(/retyped/, to.key) ??
-      from(
-        inherited((upstream) => [...upstream.retyped.values()][0]?.step),
-        to.name,
-      );
-    drift.retyped.set(to.key, { from: old.type, to: to.type, step });
-    drift.changed.set(to.key, drift.changed.get(to.key) ?? step);
-  }
-  for (const { key, name } of [...diff.added, ...diff.renamed.map(({ to }) => to)]) {
-    const step =
-      own(/added/, key) ??
-      own(/renamed/) ??
-      from(
-        inherited((upstream) => upstream.added.get(key)),
-        name,
-      );
-    drift.added.set(key, step);
-    drift.changed.set(key, step);
-  }
-  for (const { from: old, to } of [
-    ...diff.removed.map((column) => ({ from: column, to: undefined })),
-    ...diff.renamed,
-  ]) {
-    const step =
-      own(/removed|renamed/, old.key) ??
-      from(
-        inherited((upstream) => upstream.removed.get(old.key)?.step),
-        old.name,
-      );
-    drift.removed.set(old.key, {
-      name: old.name,
-      renamedTo: to?.name,
-      proven: after.closed || isTaken(after, old.key),
-      step,
-    });
-    drift.changed.set(old.key, step);
-    if (to && before.values.get(old.key) === after.values.get(to.key)) drift.moved.set(to.key, old.key);
-  }
-  for (const change of changes) addUnlistedRemoval(drift, change);
-  addCopies(comparison);
-  if (isReshaped(diff) || before.closed !== after.closed || drift.removed.size > 0) {
-    const [removed] = drift.removed.values();
-    const [added] = drift.added.values();
-    drift.shape =
-      removed?.step ??
-      added ??
-      own(/reordered|renamed/) ??
-      from(
-        inherited((upstream) => upstream.shape),
-        null,
-      );
-  }
-}
-
-const ROW_CHANGES = /^(filter|join|grouping|distinct|limit|rows)-changed$/;
-
-function isTaken({ writers }: Profile, key: string): boolean {
-  return (
-    findEffect(writers, ({ takenColumns }) => takenColumns.some(({ column }) => columnKey(column) === key)) !==
-    undefined
-  );
-}
-
-function addUnlistedRemoval(drift: Drift, change: Change): void {
-  const removes: ChangeKind[] = ['column-removed', 'column-renamed'];
-  const key = columnKey(change.column ?? '');
-  if (!removes.includes(change.kind) || drift.removed.has(key) || drift.known.has(key)) return;
-  drift.removed.set(key, { name: change.column ?? '', renamedTo: change.to, proven: true, step: firstStep(change) });
-  if (change.to !== undefined) drift.moved.set(columnKey(change.to), key);
-}
-
-/** A reader that switches to a new or changed column holding what another held sees no difference. */
-function addCopies({ before, after, drift }: Comparison): void {
-  // Two declared columns may share a default, and nothing else.
-  if (
-    drift.changed.size === 0 ||
-    before.writers.some(({ effects }) => effects.some(({ columns }) => columns[0]?.isDeclared))
-  )
-    return;
-  const keyByValue = new Map([...before.values].map(([key, hash]) => [hash, key]));
-  for (const key of drift.changed.keys()) {
-    const former = keyByValue.get(after.values.get(key) ?? NaN);
-    if (former !== undefined && former !== key && !drift.moved.has(key) && !drift.retyped.has(key))
-      drift.moved.set(key, former);
-  }
-}
-
-/** The upstream step that moved one of these terms. */
-export function causeIn(
-  run: Run,
-  writers: readonly Writer[],
-  termOf: (effect: Effect) => Term | undefined,
-): Step | undefined {
-  for (const { effects, weighing } of writers) {
-    for (const effect of effects) {
-      const term = termOf(effect);
-      const leaf = term === undefined ? undefined : weighing.causeOf(term);
-      const step = leaf && stepOfLeaf(run.drifts.get(leaf.asset), leaf);
-      if (step) return step;
-    }
-  }
-  return undefined;
-}
-
-export function upstreamStep(run: Run, asset: AssetId, pick: (upstream: Drift) => Step | undefined): Step | undefined {
-  for (const id of run.graph.upstream(asset)) {
-    const drift = id === asset ? undefined : run.drifts.get(id);
-    const step = drift && pick(drift);
-    if (step) return step;
-  }
-  return undefined;
-}
-
-/** When no one leaf is to blame, as when a name now resolves elsewhere: a reshaped upstream, or the asset's own edit. */
-export function fallbackCause(run: Run, { asset, changes }: Pick<Comparison, 'asset' | 'changes'>): Step | undefined {
-  const [change] = changes;
-  return change
-    ? firstStep(change)
-    : (upstreamStep(run, asset, ({ shape }) => shape) ?? upstreamStep(run, asset, anyStep));
-}
+export { causeIn, fallbackCause, upstreamStep } from './causes';
+export type { Comparison } from './comparison';

@@ -1,6 +1,6 @@
 import { nodeDetails } from '../dbt';
 import { columnKey } from '../model/asset';
-import type { Comparison } from './compare-asset';
+import type { Comparison } from './comparison';
 import type { Draft, Run } from './run';
 
 /** The settings that name a node's own columns, by its materialization. */

@@ -1,5 +1,6 @@
 import type { Flow } from '../model/flow';
 import { isRecased } from './column-diff';
+import { columnIn } from './changes';
 import { causeIn, fallbackCause, upstreamStep, type Comparison } from './compare-asset';
 import type { Step } from './drift';
 import type { Effect, EffectColumn } from './meaning/meaning';
@@ -48,7 +49,8 @@ function compareEffects(
   const name = run.nameOf(asset);
   const drafts: Draft[] = [];
   const formerColumns = new Map(old.columns.map((column) => [column.key, column]));
-  const lost = old.columns.filter(({ key }) => !effect.columns.some((column) => column.key === key));
+  const lost = old.columns.filter(({ key }) => !columnIn(effect, key));
+  const gained = effect.columns.filter(({ key }) => !formerColumns.has(key));
   if (differs(old.rows, effect.rows)) {
     drafts.push(draft('rows', causeOf(effect.rows), rowWords(run, asset, effect)));
   } else {
@@ -59,7 +61,7 @@ function compareEffects(
       const value = lost.includes(column) ? undefined : column.value;
       const was = formerColumns.get(column.key)?.value;
       // A name that a star has doubled keeps its values in one of its two places.
-      const twin = effect.columns.find(({ key }) => key.startsWith(`${column.key}\0`) && !formerColumns.has(key));
+      const twin = gained.find(({ key }) => key.startsWith(`${column.key}\0`));
       if (!differs(was, value) || (twin && !differs(was, twin.value))) continue;
       drafts.push(
         draft(
@@ -114,7 +116,9 @@ function shapeWords(old: Effect, effect: Effect, lost: readonly EffectColumn[]):
 /** The line on which a file reads what the step is about. */
 function lineOfUse(run: Run, asset: string, file: string, cause: Step | undefined): number | undefined {
   const flows = run.graph.writers(asset).filter(({ evidence }) => evidence.place?.file === file);
-  return flows.length === 1 && flows[0] && cause ? lineIn(flows[0], cause) : undefined;
+  // A DROP ahead of the CREATE reads nothing.
+  const [only, another] = flows.filter(({ upstream }) => upstream.length > 0);
+  return only && !another && cause ? lineIn(only, cause) : undefined;
 }
 
 export function lineIn({ uses, upstream }: Flow, { asset, column }: Step): number | undefined {

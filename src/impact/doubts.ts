@@ -1,7 +1,8 @@
 import { columnKey, isCheckKind } from '../model/asset';
 import type { Flow, Hop } from '../model/flow';
+import { upstreamStep } from './causes';
 import { newChange } from './changes';
-import { upstreamStep, type Comparison } from './compare-asset';
+import type { Comparison } from './comparison';
 import { lineIn } from './consumers';
 import { anyStep, firstStep, nextStep, type Step } from './drift';
 import { meaningOf, type Effect } from './meaning/meaning';

@@ -1,5 +1,5 @@
 import { nodeDetails, type Incremental } from '../dbt';
-import type { Comparison } from './compare-asset';
+import type { Comparison } from './comparison';
 import { firstStep } from './drift';
 import type { Draft, Run } from './run';
 import { listWords } from './words';

@@ -7,7 +7,16 @@ import type { Draft, Run } from './run';
 
 const WORD = /[\p{L}\p{N}_$]+/gu;
 const ROUTINE_KINDS: ReadonlySet<string> = new Set(['function', 'procedure']);
-const UNREAD_CODES: ReadonlySet<string> = new Set(['syntax', 'unsupported', 'dynamic', 'limit']);
+const UNREAD_CODES: ReadonlySet<string> = new Set([
+  'syntax',
+  'unsupported',
+  'dynamic',
+  'jinja-syntax',
+  'jinja-limit',
+  'yaml',
+  'too-large',
+  'unreadable',
+]);
 
 const wordsByFile = new WeakMap<FileSummary, ReadonlySet<string>>();
 
@@ -80,6 +89,6 @@ function mention(run: Run, { path, flows }: FileSummary, word: string, cause: St
   const line = 1 + lines.findIndex((text) => text.match(WORD)?.includes(word));
   const asset =
     (flows.findLast(({ evidence }) => (evidence.place?.line ?? 0) <= line) ?? flows[0])?.target ?? `file:${path}`;
-  const message = `${path} names ${run.nameOf(cause.asset)} in a way that could not be followed. Check it by hand.`;
+  const message = `This file names ${run.nameOf(cause.asset)} in a way that could not be followed. Check it by hand.`;
   return { verdict: 'unknown', asset, column: null, file: path, line, message, cause };
 }

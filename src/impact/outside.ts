@@ -1,6 +1,6 @@
 import { columnKey, isCheckKind } from '../model/asset';
 import type { Flow, Hop } from '../model/flow';
-import type { Comparison } from './compare-asset';
+import type { Comparison } from './comparison';
 import { lineIn } from './consumers';
 import { nextStep, stepOfLeaf, type Drift, type Step } from './drift';
 import type { Draft, Run } from './run';

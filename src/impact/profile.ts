@@ -55,9 +55,7 @@ export function profileOf(state: Workspace, asset: AssetId, files: readonly stri
   const place =
     definition?.evidence.place ?? (writers[0] && { file: writers[0].file, line: writers[0].effects[0]?.line ?? 1 });
   const seed =
-    definition?.kind === 'seed' && place
-      ? seedHashes(state, place.file, definition.columns ?? [])
-      : undefined;
+    definition?.kind === 'seed' && place ? seedHashes(state, place.file, definition.columns ?? []) : undefined;
   // A source is whichever table it points to. The columns that YAML lists for it only describe that table.
   const isOutside =
     definition?.kind === 'source' && writers.length === 0 && (definition.open !== undefined || !definition.columns);
@@ -112,7 +110,7 @@ function columnsOf(definition: AssetFacts | undefined, writers: readonly Writer[
 }
 
 /** Statements of one file run in order; files run in none that is known. */
-function foldWriters(writers: readonly Writer[]): Pick<Profile, 'rows' | 'values'> {
+export function foldWriters(writers: readonly Writer[]): Pick<Profile, 'rows' | 'values'> {
   const rows: number[] = [];
   const values = new Map<string, number[]>();
   for (const { effects, weighing } of writers) {

@@ -69,7 +69,7 @@ function describe(run: Run, draft: Draft, change: number | null): Finding {
   const { verdict, asset, column, span, fullRefresh } = draft;
   const facts = run.graph.asset(asset);
   const file = draft.file === undefined || run.isVirtual(draft.file) ? null : draft.file;
-  const users = file === null ? facts?.usage?.users : undefined;
+  const users = file === null && facts?.kind === 'query' ? facts?.usage?.users : undefined;
   const audience = facts?.owners?.length ? ` Owner: ${facts.owners.join(', ')}.` : '';
   const usage = users
     ? ` ${users === 1 ? '1 person' : `${users} people`} ran it${facts?.usage?.lastReadAt ? `, last on ${facts.usage.lastReadAt.slice(0, 10)}` : ''}.`

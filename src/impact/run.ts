@@ -59,7 +59,8 @@ export class Run {
   isEdited(file: string): boolean {
     if (!this.differing.has(file)) return false;
     let edited = this.edited.get(file);
-    if (edited === undefined) this.edited.set(file, (edited = this.baseline.text(file) !== this.working.text(file)));
+    if (edited === undefined)
+      this.edited.set(file, (edited = textOrVersion(this.baseline, file) !== textOrVersion(this.working, file)));
     return edited;
   }
 
@@ -119,7 +120,7 @@ export class Run {
   }
 
   kindOf(asset: AssetId): string {
-    return this.graph.kindOf(asset) ?? this.formerFacts(asset)?.kind ?? 'table';
+    return this.graph.kindOf(asset) ?? this.formerFacts(asset)?.kind ?? (asset.startsWith('file:') ? 'file' : 'table');
   }
 
   private defines(file: string, asset: AssetId): boolean {
@@ -129,6 +130,10 @@ export class Run {
   private formerFacts(asset: AssetId): AssetFacts | undefined {
     return [...(this.touched.get(asset) ?? [])].flatMap((file) => factsIn(this.baseline, file, asset))[0];
   }
+}
+
+function textOrVersion(state: Workspace, file: string): string | object | undefined {
+  return state.text(file) ?? state.version(file);
 }
 
 /** It creates, alters or drops the asset, rather than only naming it. */

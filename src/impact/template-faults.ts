@@ -1,4 +1,5 @@
-import { fallbackCause, type Comparison } from './compare-asset';
+import { fallbackCause } from './causes';
+import type { Comparison } from './comparison';
 import { nextStep } from './drift';
 import type { Draft, Run } from './run';
 

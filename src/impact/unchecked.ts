@@ -1,3 +1,4 @@
+import { describeSnapshotGaps } from '../model/snapshot-gaps';
 import type { FileSummary } from '../workspace/types';
 import { hasUnreadText } from './mentions';
 import type { Run } from './run';
@@ -7,15 +8,14 @@ import { listWords } from './words';
 export function describeUnchecked(run: Run, summaries: readonly FileSummary[]): string[] {
   const unread = summaries.filter(hasUnreadText).map(({ path }) => path);
   const snapshots = run.working.snapshots();
-  const dates = snapshots.map(({ connection, fetchedAt }) => `${connection.id} (read ${fetchedAt.slice(0, 10)})`);
   const count = unread.length === 1 ? '1 file has' : `${unread.length} files have`;
   return [
     ...(unread.length > 0
       ? [`${count} parts that could not be analysed: ${listWords(unread)}. \`headwater doctor\` says why.`]
       : []),
-    snapshots.length > 0
-      ? `Warehouse consumers newer than the last sync of ${listWords(dates)}, or hidden from its role.`
-      : 'Consumers outside these files, such as warehouse views and dashboards. `headwater sync` adds them.',
+    ...(snapshots.length > 0
+      ? snapshots.flatMap(describeSnapshotGaps)
+      : ['Consumers outside these files, such as warehouse views and dashboards. `headwater sync` adds them.']),
     'Errors that depend on data or on types, such as a failed cast.',
   ];
 }

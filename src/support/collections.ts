@@ -36,3 +36,15 @@ export function reach<Node>(starts: Iterable<Node>, next: (node: Node) => Iterab
 export function compareText(left = '', right = ''): number {
   return left === right ? 0 : left < right ? -1 : 1;
 }
+
+/** Works out a value once for each object, which must not change afterwards. */
+export function oncePer<Subject extends object, Value extends object>(
+  compute: (subject: Subject) => Value,
+): (subject: Subject) => Value {
+  const known = new WeakMap<Subject, Value>();
+  return (subject) => {
+    let value = known.get(subject);
+    if (!value) known.set(subject, (value = compute(subject)));
+    return value;
+  };
+}

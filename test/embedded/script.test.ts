@@ -141,6 +141,7 @@ test.each([
   ["const model = { tableName: 'order_items' }", 1],
   ["const part = ' join order_items i on i.id = o.id'", 1],
   ["db.query('select a from order_items')", 0],
+  ["const part = ', EXTRACT(year FROM o.order_items) as y'", 0],
   ["import x from './order_items'; order_items.map(f); fetch('/api/order_items')", 0],
   ["// join order_items\nalert('Failed to update order_items.')", 0],
 ])('%s names the table in an unread way %d times', (code, count) => {

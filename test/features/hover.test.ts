@@ -260,3 +260,13 @@ test.each([
     .replace(/\[line \d+\]\(file:[^)]*\)/g, '');
   expect(live).not.toMatch(/[<`[\]]|\$\(|www\.|:\/\//);
 });
+
+test('a column that is loaded from a file is the source, not the whole file', () => {
+  const files = `
+--- load.sql
+create table people (id int, age int);
+copy people from 'people.csv' csv
+--- q.sql
+select age + 1 as ne$0xt from people`;
+  expect(hoverText(files, { dialect: 'postgres' })).toContain('From people.age');
+});

@@ -146,3 +146,28 @@ test('names stay text in the Markdown report', () => {
   expect(markdown).toContain('\\[x\\](command:y) \\<img\\>');
   expect(markdown).not.toMatch(/[^\\]<img/);
 });
+
+test('a break inside a macro says so, and a YAML entry is out of date', () => {
+  const report = reportOf(
+    `${staging('id, email')}
+--- macros/domain.sql
+{% macro domain() %}split_part(email, '@', 2){% endmacro %}
+--- models/schema.yml
+models: [{ name: stg, columns: [{ name: email }] }]
+--- models/domains.sql
+select {{ domain() }} as domain from {{ ref('stg') }}`,
+    staging('id'),
+  );
+  expect(report.findings[0]?.message).toContain('The SQL that the macro domain makes uses it.');
+  expect(impactMarkdown(report)).toContain('breaks 1 model, and leaves 1 YAML entry out of date');
+});
+
+test('the Impact view has one row for a consumer that breaks on several lines', () => {
+  const { service } = editing(
+    `${staging('id, age')}\n--- models/twice.sql\nselect email\nfrom {{ ref('stg') }}\nwhere email <> ''`,
+  );
+  const [breaks] = service.impactView().rows;
+  expect(breaks?.description).toBe('3');
+  const twice = breaks?.children?.filter(({ label }) => label === 'twice');
+  expect(twice?.map(({ children }) => children?.map(({ label }) => label))).toEqual([['Line 1', 'Line 3']]);
+});

@@ -116,3 +116,34 @@ test('refuses a name that is not defined in these files, and says what to do', (
   const { service, at } = open('select id from raw where ema$0il is null');
   expect(() => service.prepareRename(at)).toThrow(/outside these files\. Give it an alias/);
 });
+
+test.each(['{{ c.name }}', 'cast({{ c.name }} as text) as {{ c.name }}'])(
+  'renames every branch of a union that a macro lines up with %s',
+  (item) => {
+    const { files, leftOver } = renamed(`
+--- macros/stack.sql
+{% macro stack(relations) %}{% for r in relations %}
+(select {% for c in adapter.get_columns_in_relation(r) %}${item}{{ ',' if not loop.last }}{% endfor %} from {{ r }})
+{{ 'union all' if not loop.last }}{% endfor %}{% endmacro %}
+--- models/web.sql
+select 1 as id, 'a' as email
+--- models/shop.sql
+select 2 as id, 'b' as ema$0il
+--- models/everyone.sql
+{{ stack([ref('web'), ref('shop')]) }}
+--- models/list.sql
+select email from {{ ref('everyone') }}`);
+    expect(files.match(/address/g)).toHaveLength(3);
+    expect(leftOver).toEqual([]);
+  },
+);
+
+test('names a use in a Jinja branch that is not taken, but none in a comment', () => {
+  const { leftOver } = renamed(`
+--- models/stg.sql
+select 'a@b' as ema$0il
+--- models/list.sql
+{# email #}
+select {% if var('upper', false) %} upper(email) /* email */ {% else %} email {% endif %} as x from {{ ref('stg') }}`);
+  expect(leftOver).toEqual(['unknown models/list.sql']);
+});

@@ -82,3 +82,23 @@ test('an asset with the same contents under a new name was renamed', () => {
   const { changes } = reportOf(`${SCHEMA}\n${view('select a from t')}`, '--- v.sql\ncreate view w as\nselect a from t');
   expect(changes).toMatchObject([{ kind: 'asset-renamed', name: 'v', to: 'w' }]);
 });
+
+test('a new filter is no change of a later join on a window over its rows', () => {
+  const query = (limit: number) =>
+    `with x as (select row_number() over (order by a) as n from t where b < ${limit}) select c from x join u on n = id`;
+  expect(changesOf(query(1), query(2)).map(({ kind }) => kind)).toEqual(['filter-changed']);
+});
+
+test('a bare query has its columns renamed like any other', () => {
+  const { changes } = reportOf(`${SCHEMA}\n--- q.sql\nselect a + 1 as x from t`, '--- q.sql\nselect a + 1 as y from t');
+  expect(changes.map(({ message }) => message)).toEqual(['x was renamed to y in q.sql.']);
+});
+
+test('a script that drops and makes its table is marked where it reads the change', () => {
+  const script = '--- w.sql\ndrop table if exists w;\ncreate table w as\nselect a\nfrom v';
+  const { findings } = reportOf(
+    `${SCHEMA}\n${view('select a from t')}\n${script}`,
+    view('select a from t where b = 1'),
+  );
+  expect(findings.map(({ file, line }) => `${file}:${line}`)).toEqual(['w.sql:4']);
+});

@@ -1,4 +1,4 @@
-import { languages, Uri, window } from 'vscode';
+import { commands, languages, Uri, window } from 'vscode';
 import { COMMANDS, type ShowLineageArgument, type ViewKind } from '../../protocol';
 import type { App, Command } from '../app';
 import { isSameUri } from '../convert';
@@ -17,6 +17,9 @@ export const showPipeline: Command = {
 async function show(app: App, argument: unknown, kind: ViewKind): Promise<void> {
   const subject = subjectOf(app, argument);
   if (!subject) return app.panel.show({ kind: 'pipeline', whole: true });
+
+  // The hover whose link was clicked would stay open, over the panel.
+  void commands.executeCommand('editor.action.hideHover').then(undefined, () => {});
 
   const isOnShow = window.visibleTextEditors.some(({ document }) => isSameUri(document.uri.toString(), subject.uri));
   if (argument instanceof Uri && !isOnShow)

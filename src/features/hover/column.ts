@@ -15,7 +15,6 @@ import {
   assetLink,
   descriptionOf,
   doubtsSection,
-  footer,
   lineageLink,
   MAX_INLINE_SQL,
   rowsSection,
@@ -34,7 +33,11 @@ export function columnHover(context: Context, subject: Subject, story: ColumnSto
   const formula = story.hasFormula ? story.steps[0] : undefined;
   const usage = usageSentence(context.graph(), story);
   return [
-    title(subject, story, formula),
+    // At the top, since the editor hides all but a long hover's first lines.
+    dotted([
+      title(subject, story, formula),
+      lineageLink(context, subject, subject.meaning.kind === 'asset' ? 'pipeline' : undefined),
+    ]),
     descriptionOf(story.description),
     formula && sqlBlock(shortFormula(formula.formula)),
     templateNote(subject, formula),
@@ -43,10 +46,7 @@ export function columnHover(context: Context, subject: Subject, story: ColumnSto
     stepsSection(subject, story, formula),
     rowsSection(context, subject, story.rows),
     doubtsSection(story.doubts),
-    footer([
-      usage && `${usage}${context.indexing() ? ' so far' : ''}`,
-      lineageLink(context, subject, subject.meaning.kind === 'asset' ? 'pipeline' : undefined),
-    ]),
+    usage && `${usage}${context.indexing() ? ' so far' : ''}`,
   ];
 }
 

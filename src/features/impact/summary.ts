@@ -22,23 +22,34 @@ export function isOpen({ accepted }: Finding): boolean {
 export function byVerdict(findings: readonly Finding[]): { verdict: Verdict; findings: Finding[] }[] {
   const groups = VERDICTS.map((verdict) => ({
     verdict,
-    findings: findings.filter((each) => each.verdict === verdict && isOpen(each)),
+    findings: findings.filter((each) => each.verdict === verdict && isOpen(each)).sort(byNearness),
   }));
   return groups.filter((group) => group.findings.length > 0);
 }
 
-/** "3 models, 1 test and 1 view in the warehouse". */
+/** What is built comes before its tests, and the consumers next to the change before those further on. */
+function byNearness(a: Finding, b: Finding): number {
+  return Number(a.assetKind === 'test') - Number(b.assetKind === 'test') || a.path.length - b.path.length;
+}
+
+const IN_WAREHOUSE = ' in the warehouse';
+
+/** "3 models and 1 test here, and 1 view in the warehouse". */
 function consumerWords(findings: readonly Finding[]): string {
   const byKind = new Map<string, Set<string>>();
   for (const { asset, assetKind, file } of findings) {
-    const key = `${KIND_NOUNS[assetKind] ?? kindWords(assetKind)}\0${file === null ? ' in the warehouse' : ''}`;
+    const key = `${KIND_NOUNS[assetKind] ?? kindWords(assetKind)}\0${file === null ? IN_WAREHOUSE : ''}`;
     byKind.set(key, (byKind.get(key) ?? new Set<string>()).add(asset));
   }
   const parts = [...byKind].map(([key, { size }]) => {
     const [noun = '', where = ''] = key.split('\0');
-    return { words: `${count(size, noun)}${where}`, rank: (where ? 2 : 0) + (noun === 'test' ? 1 : 0) };
+    return { words: count(size, noun), where, rank: noun === 'test' ? 1 : 0 };
   });
-  return sentenceList(parts.sort((a, b) => a.rank - b.rank).map(({ words }) => words));
+  const sorted = parts.sort((a, b) => a.rank - b.rank);
+  const wordsAt = (place: string): string =>
+    sentenceList(sorted.filter(({ where }) => where === place).map(({ words }) => words));
+  const [here, there] = [wordsAt(''), wordsAt(IN_WAREHOUSE)];
+  return there === '' ? here : `${here && `${here} here, and `}${there}${IN_WAREHOUSE}`;
 }
 
 const EFFECTS: Readonly<Record<Verdict, (consumers: string) => string>> = {
@@ -52,7 +63,14 @@ const EFFECTS: Readonly<Record<Verdict, (consumers: string) => string>> = {
 
 /** "breaks 3 models, and blocks 1 exposure". Empty when there are no findings. */
 export function effectWords(findings: readonly Finding[]): string {
-  const parts = byVerdict(findings).map((group) => EFFECTS[group.verdict](consumerWords(group.findings)));
+  const isOutdated = ({ verdict, assetKind }: Finding): boolean => verdict === 'shape' && assetKind === 'documentation';
+  const outdated = findings.filter((each) => isOutdated(each) && isOpen(each));
+  const parts = [
+    ...byVerdict(findings.filter((each) => !isOutdated(each))).map((group) =>
+      EFFECTS[group.verdict](consumerWords(group.findings)),
+    ),
+    ...(outdated.length > 0 ? [`leaves ${consumerWords(outdated)} out of date`] : []),
+  ];
   return parts.length > 1 ? `${parts.slice(0, -1).join(', ')}, and ${parts.at(-1) ?? ''}` : parts.join('');
 }
 

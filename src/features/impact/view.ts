@@ -1,5 +1,6 @@
 import type { Change, Finding, ImpactReport, ImpactRow, ImpactView, TagWarning, Verdict } from '../../protocol';
 import { count, shownCount } from '../../support/words';
+import { groupBy } from '../../support/collections';
 import { columnOf } from '../assets';
 import type { Context } from '../context';
 import { locatePlace } from '../document';
@@ -40,11 +41,11 @@ export function impactView(context: Context): ImpactView {
   const groups = byVerdict(report.findings);
   const accepted = report.findings.filter((finding) => !isOpen(finding));
   const findingRows = (findings: readonly Finding[]): ImpactRow[] =>
-    limited(findings, (finding) => findingRow(context, report, finding));
+    limited([...groupBy(findings, ({ asset }) => asset).values()], (own) => consumerRow(context, report, own));
   const rows: ImpactRow[] = [
     ...groups.map(({ verdict, findings }, position) => ({
       label: VERDICT_TITLES[verdict],
-      description: String(findings.length),
+      description: String(consumerCount(findings)),
       ...LOOKS[verdict],
       expanded: position === 0 || findings.length <= 5,
       children: findingRows(findings),
@@ -79,9 +80,7 @@ export function impactView(context: Context): ImpactView {
     headline: supposed
       ? supposedHeadline(report)
       : `${headline(report)}${stale ? ' This is the last result from before the SQL was half typed.' : ''}`,
-    counts: Object.fromEntries(
-      groups.map(({ verdict, findings }) => [verdict, new Set(findings.map(({ asset }) => asset)).size]),
-    ),
+    counts: Object.fromEntries(groups.map(({ verdict, findings }) => [verdict, consumerCount(findings)])),
     changes: report.changes.length,
     state: supposed ? 'supposed' : stale ? 'stale' : 'current',
     rows: rows.filter(({ children }) => children?.length),
@@ -122,6 +121,30 @@ function warningRow(context: Context, warning: TagWarning): ImpactRow {
   };
 }
 
+function consumerCount(findings: readonly Finding[]): number {
+  return new Set(findings.map(({ asset }) => asset)).size;
+}
+
+/** One row for a consumer, however many of its lines or columns are affected. */
+function consumerRow(context: Context, report: ImpactReport, findings: readonly Finding[]): ImpactRow {
+  const rows = findings.map((finding) => findingRow(context, report, finding));
+  const [first, second] = rows;
+  if (first && !second) return first;
+  const isValues = findings[0]?.verdict === 'values';
+  const labelOf = ({ column, line, name }: Finding): string =>
+    (isValues ? column : null) ?? (line === null ? (column ?? name) : `Line ${line}`);
+  return {
+    label: findings[0]?.name ?? '',
+    description: count(findings.length, isValues ? 'column' : 'place'),
+    tooltip: first?.tooltip,
+    location: first?.location,
+    children: limited([...findings.entries()], ([position, finding]) => ({
+      ...rows[position],
+      label: labelOf(finding),
+    })),
+  };
+}
+
 function findingRow(context: Context, { changes }: ImpactReport, finding: Finding): ImpactRow {
   const { name, column, verdict, file, line, message, path, accepted } = finding;
   const location = file === null ? undefined : locatePlace(context, { file, line: line ?? 1 });
@@ -139,9 +162,11 @@ function findingRow(context: Context, { changes }: ImpactReport, finding: Findin
       location: position === path.length - 1 ? location : locatePlace(context, place),
     };
   });
+  const label = verdict === 'values' && column !== null ? `${name}.${column}` : name;
+  const subject = [`${label} `, `The test ${label} `].find((words) => message.startsWith(words)) ?? '';
   return {
-    label: verdict === 'values' && column !== null ? `${name}.${column}` : name,
-    description: accepted ?? (message.startsWith(`${name} `) ? message.slice(name.length + 1) : message),
+    label,
+    description: accepted ?? message.slice(subject.length),
     tooltip: [placeWords(finding), message, pathWords(finding)].join('\n'),
     location,
     children: steps.length > 1 ? steps : undefined,

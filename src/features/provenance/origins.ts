@@ -82,10 +82,15 @@ function walk(graph: Graph, starts: readonly Reached[], origins: Origins): Origi
   starts.forEach(visit);
   for (const step of origins.reached) {
     const links = graph.columnUpstream(step.asset, step.column).filter(feedsValue);
-    const onward = links.filter((link) => addressKey(link) !== addressKey(step));
+    // "Some column of a file" says less than the name of the column that it is loaded into.
+    const onward = links.filter(
+      (link) => addressKey(link) !== addressKey(step) && !(link.column === '*' && graph.kindOf(link.asset) === 'path'),
+    );
     const flows = graph.writers(step.asset).filter((flow) => flow.upstream.length > 0);
     const made = noteFlows(graph, step, flows, origins);
-    if (onward.length === 0 && !made) origins.sources.push({ ...step, table: assetName(graph, step.asset) });
+    const isLoaded = links.some(({ asset }) => graph.kindOf(asset) === 'path');
+    if (onward.length === 0 && (!made || isLoaded))
+      origins.sources.push({ ...step, table: assetName(graph, step.asset) });
     for (const { asset, column, role, uncertain } of onward) {
       if (!uncertain) visit({ asset, column, role: composeRoles(step.role, role) });
     }

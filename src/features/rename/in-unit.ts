@@ -3,7 +3,7 @@ import { reach } from '../../support/collections';
 import { quoteName, quoteStoredName } from '../../syntax/quote-name';
 import { toVerbatimSource } from '../../text/fragment';
 import { textOf, type Span } from '../../text/span';
-import { addressKey, addressOf, type ColumnAddress } from '../assets';
+import { addressKey, addressOf, type ColumnAddress, type PlacedColumn } from '../assets';
 import type { Unit } from '../document';
 import { allColumns, allScopes, readersOf } from '../sql/columns';
 import type { TextEdit } from './edits';
@@ -22,7 +22,7 @@ export interface Renaming {
 export function renameInUnit(
   unit: Unit,
   { to, origins, addresses }: Renaming,
-): { edits: TextEdit[]; exported: ColumnAddress[] } {
+): { edits: TextEdit[]; exported: ColumnAddress[]; partners: PlacedColumn[] } {
   const { lineage, fragment, dialect, document } = unit;
   const columns = allScopes(lineage).flatMap(allColumns);
   const isRenamedOutside = (column: Column): boolean => {
@@ -31,7 +31,7 @@ export function renameInUnit(
   };
   const starts = columns.filter((column) => origins.has(columnId(unit, column)) || isRenamedOutside(column));
   const renamed = reach(starts, (column) =>
-    readersOf(lineage, column).filter((reader) => nameGivers(reader).includes(column)),
+    readersOf(lineage, column).filter((reader) => nameGivers(unit, reader).includes(column)),
   );
   const spelled = (span: Span): string =>
     (/^["`[]/.test(textOf(fragment.sql, span)) ? quoteStoredName : quoteName)(dialect, to);
@@ -63,5 +63,10 @@ export function renameInUnit(
   return {
     edits: [...named, ...uses, ...joins.rewrites.flatMap(({ span, text }) => edit(span, text))],
     exported: [...renamed].filter(isDefinition).flatMap((column) => addressOf(unit, column) ?? []),
+    // A union by name would split the column in two, unless its other branches are renamed as well.
+    partners: [...renamed]
+      .filter(({ scope }) => scope.kind === 'set')
+      .flatMap((column) => nameGivers(unit, column))
+      .flatMap((column) => (renamed.has(column) ? [] : [{ unit, column }])),
   };
 }

@@ -5,15 +5,29 @@ import { isVirtual } from '../../workspace';
 import { writtenColumns, type ColumnAddress, type PlacedColumn } from '../assets';
 import type { Context } from '../context';
 import type { Unit } from '../document';
+import { macrosIn } from '../sql/text';
 
 /** The columns whose name this one takes without writing one of its own. */
-export function nameGivers(column: Column): Column[] {
+export function nameGivers(unit: Unit, column: Column): Column[] {
   const { scope, sources, key } = column;
   if (scope.kind === 'target' && scope.node?.kind !== 'create' && scope.node?.kind !== 'query') return [];
+  if (isAlignedCast(unit, column)) return sources.map((edge) => edge.column);
   if (hasOwnName(column)) return [];
-  const byPosition = scope.node?.kind === 'set' && !scope.node.byName;
   const same = sources.filter((edge) => edge.role === 'identity' && edge.column.key === key).map((edge) => edge.column);
+  const byPosition = scope.node?.kind === 'set' && !scope.node.byName && !same.every((each) => isAligned(unit, each));
   return byPosition ? same.slice(0, 1) : same;
+}
+
+/** A macro that writes a union, as `union_relations` does, lines its branches' columns up by their names. */
+function isAligned(unit: Unit, { scope, span }: Column): boolean {
+  const isGenerated = toVerbatimSource(unit.fragment, span) === undefined && macrosIn(unit, span).length > 0;
+  return scope.placement === 'branch' && isGenerated;
+}
+
+/** `cast(email as text) as email` in such a union has whatever name its source has. */
+function isAlignedCast(unit: Unit, column: Column): boolean {
+  const [only, another] = column.sources;
+  return column.expression?.kind === 'cast' && only?.column.key === column.key && !another && isAligned(unit, column);
 }
 
 /** An alias, an entry of a column list, or a definition in DDL. */
@@ -73,8 +87,8 @@ export class OriginSearch {
     const asset = scope.kind === 'table' ? scope.table?.asset : undefined;
     if (asset !== undefined && name !== null) return this.ofAddress({ asset, column: name });
     const isEditable = nameSpan !== undefined && toVerbatimSource(unit.fragment, nameSpan) !== undefined;
-    if (hasOwnName(column)) return isEditable ? [{ unit, column, how: 'name' }] : [];
-    const upstream = nameGivers(column).flatMap((giver) => this.ofColumn(unit, giver));
+    if (hasOwnName(column) && !isAlignedCast(unit, column)) return isEditable ? [{ unit, column, how: 'name' }] : [];
+    const upstream = nameGivers(unit, column).flatMap((giver) => this.ofColumn(unit, giver));
     return upstream.length === 0 && isEditable && scope.kind === 'select' ? [{ unit, column, how: 'alias' }] : upstream;
   }
 }

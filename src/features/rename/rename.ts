@@ -1,12 +1,12 @@
 import { checkImpact } from '../../impact';
 import { columnKey } from '../../model/asset';
 import type { Schema } from '../../model/schema';
-import type { CursorParams, Finding, Range } from '../../protocol';
+import type { CursorParams, Range } from '../../protocol';
 import { groupBy, uniqueBy } from '../../support/collections';
 import { LineIndex } from '../../text/line-index';
 import { textOf } from '../../text/span';
 import { isVirtual, textContent, type Workspace } from '../../workspace';
-import { addressKey, type ColumnAddress } from '../assets';
+import { addressKey, type ColumnAddress, type PlacedColumn } from '../assets';
 import type { Context } from '../context';
 import { documentAt } from '../document';
 import { yamlLocations } from '../navigation/yaml';
@@ -15,18 +15,20 @@ import { UserError } from '../user-error';
 import { applyEdits, type TextEdit } from './edits';
 import { renameInUnit } from './in-unit';
 import { columnId, OriginSearch, type Origin } from './origin';
+import { unrenderedUses, type LeftOver } from './unrendered';
 
 export interface Rename {
   readonly edits: readonly TextEdit[];
   /** What would still break or could not be checked after the edits: macro output, outside consumers, a clash of names. */
-  readonly leftOver: readonly Finding[];
+  readonly leftOver: readonly LeftOver[];
 }
 
 /** The column's name under the cursor. Null for anything else, which another extension may be able to rename. */
 export function prepareRename(context: Context, params: CursorParams): { range: Range; placeholder: string } | null {
   const subject = subjectAt(context, params);
   if (!subject || !isColumn(subject)) return null;
-  originsOf(context, subject);
+  // Until the index is whole, a name's origin may only seem to be missing.
+  if (!context.indexing()) originsOf(context, subject);
   const { document, span } = subject;
   return { range: document.locate(span).range, placeholder: unquoted(textOf(document.text, span)) };
 }
@@ -38,16 +40,25 @@ export function rename(context: Context, params: CursorParams & { readonly newNa
   const to = unquoted(params.newName.trim());
   if (to === '' || /[\r\n]|\{[{%#]/.test(to))
     throw new UserError('A column name cannot be empty, span lines or hold template tags.');
-  const origins = originsOf(context, subject);
+  const { edits, files } = spreadFrom(context, to, originsOf(context, subject));
+  const from = unquoted(textOf(subject.document.text, subject.span));
+  const unrendered = files
+    .filter((path) => /\.sql$/i.test(path))
+    .flatMap((path) => documentAt(context, path) ?? [])
+    .flatMap((document) => unrenderedUses(document, from, edits));
+  return { edits, leftOver: [...verify(context.workspace, edits), ...unrendered] };
+}
+
+/** Starts again whenever the name turns out to be paired with a column that has an origin of its own. */
+function spreadFrom(context: Context, to: string, origins: readonly Origin[]): Spread {
   const byId = new Map(origins.map(({ unit, column, how }) => [columnId(unit, column), how]));
-  const edits = spread(
-    context,
-    to,
-    byId,
-    origins.map(({ unit }) => unit.document.path),
-    [],
-  );
-  return { edits, leftOver: verify(context.workspace, edits) };
+  const starts = origins.map(({ unit }) => unit.document.path);
+  const result = spread(context, to, byId, starts, []);
+  const search = new OriginSearch(context);
+  const further = result.partners
+    .flatMap(({ unit, column }) => search.ofColumn(unit, column))
+    .filter(({ unit, column }) => !byId.has(columnId(unit, column)));
+  return further.length > 0 ? spreadFrom(context, to, [...origins, ...further]) : result;
 }
 
 /** The edits that bring a column's consumers up to a rename that has already been made. */
@@ -60,7 +71,7 @@ export function updateConsumers(context: Context, old: ColumnAddress, to: string
   const workspace = context.workspace.fork(new Map(), { buffers: true, suppose: { asset: old.asset, edit: undo } });
   const before: Context = { ...context, workspace, graph: () => workspace.graph() };
   const changed = context.graph().asset(old.asset)?.place?.file;
-  return spread(before, to, new Map(), [], [old]).filter(
+  return spread(before, to, new Map(), [], [old]).edits.filter(
     ({ path }) => path !== changed || context.workspace.summary(path)?.faults.length,
   );
 }
@@ -94,6 +105,13 @@ function originsOf(context: Context, { meaning, document, span }: Subject): Orig
   );
 }
 
+interface Spread {
+  readonly edits: TextEdit[];
+  /** Those that the name reaches, edited or not. */
+  readonly files: string[];
+  readonly partners: PlacedColumn[];
+}
+
 /** Visits each file that the name reaches, again whenever another of its inputs turns out to be renamed. */
 function spread(
   context: Context,
@@ -101,10 +119,10 @@ function spread(
   origins: ReadonlyMap<string, Origin['how']>,
   starts: readonly string[],
   given: readonly ColumnAddress[],
-): TextEdit[] {
+): Spread {
   const graph = context.graph();
   const addresses = new Map<string, ColumnAddress>();
-  const editsByFile = new Map<string, TextEdit[]>();
+  const byFile = new Map<string, ReturnType<typeof renameInUnit>[]>();
   const pending = new Set(starts);
   const add = (address: ColumnAddress): void => {
     if (addresses.has(addressKey(address))) return;
@@ -119,14 +137,17 @@ function spread(
     pending.delete(path);
     const results =
       documentAt(context, path)?.units.map((unit) => renameInUnit(unit, { to, origins, addresses })) ?? [];
-    editsByFile.set(
-      path,
-      results.flatMap(({ edits }) => edits),
-    );
+    byFile.set(path, results);
     for (const { exported } of results) exported.forEach(add);
   }
   const documented = [...addresses.values()].flatMap((address) => yamlEdits(context, address, to));
-  return uniqueBy([...documented, ...[...editsByFile.values()].flat()], ({ path, span }) => `${path}\0${span.start}`);
+  const results = [...byFile.values()].flat();
+  const edits = [...documented, ...results.flatMap((result) => result.edits)];
+  return {
+    edits: uniqueBy(edits, ({ path, span }) => `${path}\0${span.start}`),
+    files: [...byFile.keys()],
+    partners: results.flatMap(({ partners }) => partners),
+  };
 }
 
 function yamlEdits(context: Context, { asset, column }: ColumnAddress, to: string): TextEdit[] {
@@ -141,11 +162,14 @@ function yamlEdits(context: Context, { asset, column }: ColumnAddress, to: strin
 }
 
 /** Makes the edits in a copy of the workspace, and checks their impact. */
-function verify(workspace: Workspace, edits: readonly TextEdit[]): Finding[] {
+function verify(workspace: Workspace, edits: readonly TextEdit[]): LeftOver[] {
   const files = [...groupBy(edits, ({ path }) => path)].map(
     ([path, own]) => [path, textContent(applyEdits(workspace.text(path) ?? '', own))] as const,
   );
   const edited = workspace.fork(new Map(files), { buffers: true });
   const { findings } = checkImpact(workspace, edited, 'before the rename');
-  return findings.filter(({ verdict }) => verdict !== 'blocked' && verdict !== 'shape');
+  // What only follows from another finding is mended with it.
+  return findings.filter(({ verdict, path }) =>
+    verdict === 'rows' || verdict === 'values' ? path.length <= 2 : verdict !== 'blocked' && verdict !== 'shape',
+  );
 }

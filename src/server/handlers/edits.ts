@@ -10,7 +10,7 @@ import {
   type WorkspaceEdit,
 } from 'vscode-languageserver/node';
 import { UserError, type Context, type Service } from '../../features';
-import { rangeOf } from '../../features/document';
+import { fileName, rangeOf } from '../../features/document';
 import { Places } from '../../features/impact/places';
 import { placeWords } from '../../features/impact/summary';
 import type { TextEdit } from '../../features/rename/edits';
@@ -33,10 +33,8 @@ export function serveEdits(server: Server): ServerCapabilities {
     client.capabilities.textDocument?.codeAction?.resolveSupport?.properties.includes('edit') === true;
   const previews = client.capabilities.workspace?.workspaceEdit?.changeAnnotationSupport !== undefined;
 
-  /** Unlike other features, a rename that fails must say why. It also needs every file, or it would miss some. */
-  const renaming = async <Result>(uri: string, run: (service: Service) => Result): Promise<Result | null> => {
-    await server.ready;
-    await server.indexer.settled();
+  /** Unlike other features, a rename that fails must say why. */
+  const renaming = <Result>(uri: string, run: (service: Service) => Result): Result | null => {
     const { service, settings } = folders.of(uri);
     try {
       return settings.rename.enabled ? run(service) : null;
@@ -44,19 +42,26 @@ export function serveEdits(server: Server): ServerCapabilities {
       throw error instanceof UserError ? new ResponseError(LSPErrorCodes.RequestFailed, error.message) : error;
     }
   };
-  connection.onPrepareRename(({ textDocument: { uri }, position }) =>
-    renaming(uri, (service) => service.prepareRename({ uri, position })),
-  );
-  connection.onRenameRequest(({ textDocument: { uri }, position, newName }) =>
-    renaming(uri, (service) => {
+  connection.onPrepareRename(async ({ textDocument: { uri }, position }) => {
+    await server.ready;
+    // The new name can be typed while the first index is built.
+    if (!folders.of(uri).service.context.indexing()) await server.indexer.settled();
+    return renaming(uri, (service) => service.prepareRename({ uri, position }));
+  });
+  connection.onRenameRequest(async ({ textDocument: { uri }, position, newName }) => {
+    await server.ready;
+    await server.indexer.settled();
+    return renaming(uri, (service) => {
       const result = service.rename({ uri, position, newName });
       if (!result) return null;
-      const places = [...new Set(result.leftOver.map(placeWords))];
+      const places = [...new Set(result.leftOver.map(placeWords))].map(fileName);
       if (places.length > 0)
-        server.warn(`The rename cannot mend ${count(places.length, 'use')}: ${shortList(places, 4)}.`);
+        server.warn(
+          `Check ${count(places.length, 'place')} by hand, unticked in the preview: ${shortList(places, 4)}.`,
+        );
       return previews ? withPreview(service.context, result, newName) : workspaceEdit(service.context, result.edits);
-    }),
-  );
+    });
+  });
 
   connection.onCodeAction(({ textDocument: { uri }, range }, token) =>
     server.answer(uri, token, (service) =>

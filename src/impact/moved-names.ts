@@ -1,0 +1,81 @@
+import { columnKey, type AssetId } from '../model/asset';
+import type { Flow } from '../model/flow';
+import { draftAt, formerFlows, formerUpstream } from './flow-drafts';
+import type { Draft, Run } from './run';
+
+/**
+ * Beside a table with unknown columns, a name never fails to resolve. But one that the changed table used to hold cannot
+ * be in the other too, or it would have been ambiguous; and one that the changed table now holds was in the other.
+ */
+export function resolvesElsewhere(run: Run, flow: Flow): Draft[] {
+  const file = flow.evidence.place?.file;
+  if (file === undefined || !run.differing.has(file) || run.isRewritten(file)) return [];
+  const named = (flows: readonly Flow[]): Flow['uses'] =>
+    flows.flatMap(({ uses }) => uses.filter(({ starOnly }) => !starOnly));
+  const [before, now] = [named(formerFlows(run, file, flow.target)), named([flow])];
+  const has = (uses: Flow['uses'], asset: AssetId, key: string): boolean =>
+    uses.some((use) => use.asset === asset && columnKey(use.column) === key);
+  const isUnlisted = (asset: AssetId, key: string): boolean =>
+    run.graph.asset(asset)?.facts.every(({ columns }) => !columns?.some(({ name }) => columnKey(name) === key)) ?? true;
+  const lost = before.flatMap(({ asset, column }) => {
+    const key = columnKey(column);
+    const removal = run.drifts.get(asset)?.removed.get(key);
+    const heir = now.find(
+      (use) => columnKey(use.column) === key && !has(before, use.asset, key) && isUnlisted(use.asset, key),
+    );
+    if (!removal?.proven || !heir) return [];
+    return [
+      {
+        ...draftAt(flow, 'breaks', removal.step, column, `There is no column ${column} in ${run.nameOf(asset)}.`),
+        line: heir.line,
+      },
+    ];
+  });
+  const captured = now.flatMap(({ asset, column }) => {
+    const key = columnKey(column);
+    const step = run.drifts.get(asset)?.added.get(key);
+    const holder = before.find(
+      (use) => columnKey(use.column) === key && use.asset !== asset && isUnlisted(use.asset, key),
+    );
+    if (!step || !holder || has(before, asset, key)) return [];
+    const message = `${column} is now in ${run.nameOf(asset)} as well as ${run.nameOf(holder.asset)}`;
+    return isJoinedToUnknown(run, file, key)
+      ? [draftAt(flow, 'breaks', step, column, `${message}, so it is ambiguous. Qualify it.`)]
+      : [];
+  });
+  return [...lost, ...captured];
+}
+
+/** SQL that spells out a dbt node's table, which an alias or schema has now moved. */
+export function readsOldName(run: Run, flow: Flow): Draft[] {
+  const file = flow.evidence.place?.file;
+  if (file === undefined || !run.differing.has(file) || run.isRewritten(file)) return [];
+  const before = formerUpstream(run, file, flow.target);
+  const moved = before.find(
+    (asset) =>
+      run.working.dbtNode(asset) && !run.drifts.get(asset)?.gone && !run.graph.upstream(flow.target).includes(asset),
+  );
+  const stray = flow.upstream.find(({ asset }) => !before.includes(asset) && run.graph.asset(asset)?.defined === false);
+  if (moved === undefined || !stray) return [];
+  const message = `${run.nameOf(moved)} is no longer built as ${run.nameOf(stray.asset)}.`;
+  return [{ verdict: 'breaks', asset: flow.target, column: null, file, line: stray.line, message, cause: undefined }];
+}
+
+/** Whether the name is used, unqualified, in a query that also reads a table with unknown columns. */
+function isJoinedToUnknown(run: Run, file: string, key: string): boolean {
+  const references = run.working.analysis(file)?.fragments.flatMap(({ lineage }) => lineage.references) ?? [];
+  return references.some((reference) => {
+    if (reference.kind !== 'column' || !('kind' in reference.node) || reference.node.kind !== 'column') return false;
+    const [name, field] = reference.node.name;
+    if (field || columnKey(name?.text ?? '') !== key) return false;
+    const own = reference.bindings[0]?.input;
+    const { inputs } = reference.scope;
+    return (
+      own !== undefined &&
+      inputs.includes(own) &&
+      inputs.some(
+        (input) => input !== own && input.use === 'from' && input.scope.columns.some(({ wildcard }) => wildcard),
+      )
+    );
+  });
+}
