@@ -147,3 +147,17 @@ select 'a@b' as ema$0il
 select {% if var('upper', false) %} upper(email) /* email */ {% else %} email {% endif %} as x from {{ ref('stg') }}`);
   expect(leftOver).toEqual(['unknown models/list.sql']);
 });
+
+test("edits a macro's argument, but not another table's column, a literal or a ref in it", () => {
+  const { files, leftOver } = renamed(`
+--- macros/same.sql
+{% macro same(a, b, unused) %}lower({{ a }}) = lower({{ b }}){% endmacro %}
+--- models/email.sql
+select 'a@b' as ema$0il
+--- models/other.sql
+select 'a@b' as email
+--- models/list.sql
+select {{ same('e.email', "o.email || 'e.email'", ref('email')) }} as x from {{ ref('email') }} e, {{ ref('other') }} o`);
+  expect(files).toContain(`{{ same('e.address', "o.email || 'e.email'", ref('email')) }}`);
+  expect(leftOver).toEqual([]);
+});

@@ -6,6 +6,7 @@ import { textOf, type Span } from '../../text/span';
 import { addressKey, addressOf, type ColumnAddress, type PlacedColumn } from '../assets';
 import type { Unit } from '../document';
 import { allColumns, allScopes, readersOf } from '../sql/columns';
+import { spansInArguments } from './arguments';
 import type { TextEdit } from './edits';
 import { columnId, isDefinition, nameGivers, type Origin } from './origin';
 import { splitUsingJoins } from './using';
@@ -59,7 +60,14 @@ export function renameInUnit(
     textOf(fragment.sql, reference.span)
       .toLowerCase()
       .includes(reference.bindings[0]?.column.name?.toLowerCase() ?? '');
-  const uses = lineage.references.filter(isUse).flatMap(({ span }) => edit(span, spelled(span)));
+  const editUse = ({ span }: Reference): TextEdit[] => {
+    const text = spelled(span);
+    // A name that needs quotes could end the string that it is put in.
+    return toVerbatimSource(fragment, span) || text !== to
+      ? edit(span, text)
+      : spansInArguments(unit, span).map((argument) => ({ path: document.path, span: argument, text }));
+  };
+  const uses = lineage.references.filter(isUse).flatMap(editUse);
   return {
     edits: [...named, ...uses, ...joins.rewrites.flatMap(({ span, text }) => edit(span, text))],
     exported: [...renamed].filter(isDefinition).flatMap((column) => addressOf(unit, column) ?? []),
