@@ -63,8 +63,8 @@ export function relationName(host: DbtHost, root: string, parts: Parts, quoting:
   const { database, schema, identifier = '' } = parts;
   const { twoParts } = adapterOf(profileOf(host, root).target.type);
   return {
-    ...(database && !twoParts && { database: { text: database, quoted: quoting.database } }),
-    ...(schema && { schema: { text: schema, quoted: quoting.schema } }),
+    database: database && !twoParts ? { text: database, quoted: quoting.database } : undefined,
+    schema: schema ? { text: schema, quoted: quoting.schema } : undefined,
     identifier: { text: identifier, quoted: quoting.identifier },
   };
 }

@@ -102,6 +102,7 @@ export function getSlice(subject: Value, bounds: readonly Value[]): Value {
 /** Follows `a.b.0`, as the `attribute` argument of a filter does. */
 export function getPath(subject: Value, path: Value): Value {
   if (typeof path !== 'string') return getItem(subject, path);
+  if (/^[a-z_]\w*$/i.test(path)) return getItem(subject, path);
   let result = subject;
   for (const part of path.split('.')) result = getItem(result, /^\d+$/.test(part) ? Number(part) : part);
   return result;

@@ -8,6 +8,7 @@ import { Output } from './output';
 import { Return } from './return';
 import type { Run } from './run';
 import type { Scope } from './scope';
+import { misses, searchOf } from './search';
 import { assign, type Jump, runStatements } from './statements';
 
 type For = StatementOf<'for'>;
@@ -96,9 +97,16 @@ function runLoop(run: Run, statement: For, source: Value, scope: Scope, output: 
     depth,
     statement.recursive ? (inner) => recurse(run, statement, inner, scope, depth + 1) : undefined,
   );
+  // The rendered template's own text is mapped piece by piece.
+  const search = scope.local || output.mapped || items.length < 8 ? undefined : searchOf(statement);
   let jump: Jump;
   for (const item of items) {
     spend(2);
+    if (search && misses(run, search, item, scope)) {
+      output.add(search.idleText, statement, true);
+      loop.index++;
+      continue;
+    }
     if (scope.local) run.span = statement;
     // An Unknown in a list may stand for any number of items.
     if (item instanceof Unknown) run.noteUndecided(item);

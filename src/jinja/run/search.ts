@@ -1,0 +1,64 @@
+import type { Expression, StatementOf } from '../syntax/tree';
+import { unknownIn } from '../unknown';
+import { HostObject, TemplateError, type Value } from '../value';
+import { lookUp } from './expressions';
+import type { Run } from './run';
+import type { Scope } from './scope';
+
+/**
+ * A loop whose body is one `if` that starts by comparing the item's attributes with fixed texts. Macros look for a node
+ * in dbt's graph this way, so most of a project's turns can be in such loops, and nearly all of those do nothing.
+ */
+export interface Search {
+  /** What a turn prints when the `if` is not taken. */
+  readonly idleText: string;
+  readonly tests: readonly { readonly attribute: string; readonly wanted: Expression }[];
+}
+
+export function searchOf({ target, body }: StatementOf<'for'>): Search | undefined {
+  let idleText = '';
+  let condition: Expression | undefined;
+  for (const statement of body.statements) {
+    if (statement.kind === 'text') idleText += statement.text;
+    else if (condition || statement.kind !== 'if' || statement.branches.length !== 1) return undefined;
+    else condition = statement.branches[0]?.condition;
+  }
+  if (!condition || target.kind !== 'name') return undefined;
+  const tests = conjuncts(condition).map((each) => testOf(each, target.name));
+  const leading = tests.includes(undefined) ? tests.slice(0, tests.indexOf(undefined)) : tests;
+  return leading.length > 0 ? { idleText, tests: leading.filter((test) => test !== undefined) } : undefined;
+}
+
+/** Whether the `if` is surely not taken for this item. */
+export function misses(run: Run, { tests }: Search, item: Value, scope: Scope): boolean {
+  if (!(item instanceof HostObject)) return false;
+  for (const { attribute, wanted } of tests) {
+    const found = attributeOrFault(item, attribute);
+    if (typeof found !== 'string') return false;
+    const text = wanted.kind === 'name' ? lookUp(run, wanted.name, scope) : wanted.kind === 'literal' && wanted.value;
+    if (found !== text) return typeof text === 'string' && !unknownIn(found) && !unknownIn(text);
+  }
+  return false;
+}
+
+/** A fault is left for the turn itself to report. */
+function attributeOrFault(item: HostObject, name: string): Value | undefined {
+  try {
+    return item.get(name);
+  } catch (error) {
+    if (error instanceof TemplateError) return undefined;
+    throw error;
+  }
+}
+
+function conjuncts(node: Expression): Expression[] {
+  return node.kind === 'and' ? [...conjuncts(node.left), ...conjuncts(node.right)] : [node];
+}
+
+function testOf(node: Expression, item: string): Search['tests'][number] | undefined {
+  if (node.kind !== 'compare' || node.rest.length !== 1 || node.rest[0]?.operator !== '==') return undefined;
+  const [{ first }, wanted] = [node, node.rest[0].right];
+  if (first.kind !== 'attribute' || first.subject.kind !== 'name' || first.subject.name !== item) return undefined;
+  const isFixed = wanted.kind === 'literal' || (wanted.kind === 'name' && ![item, 'loop'].includes(wanted.name));
+  return isFixed ? { attribute: first.name, wanted } : undefined;
+}
