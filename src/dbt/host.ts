@@ -29,6 +29,8 @@ export interface DbtQuery<Value> {
   readonly compute: (host: DbtHost, root: string, key: string) => Value;
   /** The result is plain JSON-like data, and one that deeply equals the last need not disturb its readers. */
   readonly comparable: boolean;
+  /** For a result that is no plain data: whether the last may stand for a new one. */
+  same?(last: Value, next: Value): boolean;
 }
 
 export interface NodeAddress {
@@ -51,9 +53,13 @@ export function dataQuery<Value>(name: string, compute: DbtQuery<Value>['compute
   return asker({ name: `dbt.${name}`, compute, comparable: true });
 }
 
-/** A remembered function whose result holds trees, maps or spans, and is never compared. */
-export function objectQuery<Value>(name: string, compute: DbtQuery<Value>['compute']): Ask<Value> {
-  return asker({ name: `dbt.${name}`, compute, comparable: false });
+/** A remembered function whose result holds trees, maps or spans, and is compared only by `same`. */
+export function objectQuery<Value>(
+  name: string,
+  compute: DbtQuery<Value>['compute'],
+  same?: (last: Value, next: Value) => boolean,
+): Ask<Value> {
+  return asker({ name: `dbt.${name}`, compute, comparable: false, same });
 }
 
 /** Takes apart a key made of a name, a dot and any text. */

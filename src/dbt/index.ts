@@ -9,6 +9,6 @@ export { projectInfo } from './project/info';
 export { rootProjects } from './project/packages';
 export { parseVars } from './project/vars';
 export { compiledSql } from './render/compiled';
-export { macroCallsInMacros } from './render/macro-calls';
+export { macroCallsInMacros, macroCallsOf } from './render/macro-calls';
 export { renderNode } from './render/render';
 export type * from './types';

@@ -146,7 +146,8 @@ export interface Rendering {
   readonly variants: readonly Variant[];
   /** Of all variants, without repeats. These give table lineage even where the SQL does not. */
   readonly references: readonly NodeReference[];
-  readonly macroCalls: readonly MacroCall[];
+  /** The calls that it writes. `macroCallsOf` finds the macros among them. */
+  readonly calls: readonly { readonly callee: string; readonly span: Span }[];
   /** Columns that dbt adds after the query's own: a snapshot's `dbt_valid_from` and the like. */
   readonly addedColumns: readonly AddedColumn[];
   /** False when dbt may produce other SQL: there is a hole, a fault, or a branch that could not be decided. */

@@ -1,4 +1,4 @@
-import { listNodes, macroCallsInMacros, type MacroCall } from '../dbt';
+import { listNodes, macroCallsInMacros, macroCallsOf, type MacroCall } from '../dbt';
 import { callSites, parseTemplate } from '../jinja';
 import type { AssetId } from '../model/asset';
 import { spanTouches, type Span } from '../text/span';
@@ -9,7 +9,7 @@ import type { Document } from './document';
 export function macroMentions(context: Context, { analysis, path, text }: Document): MacroCall[] {
   const { nodes, dbtRoot } = analysis;
   if (nodes.length > 0 || dbtRoot === undefined || !/\.sql$/i.test(path))
-    return nodes.flatMap(({ rendering }) => rendering.macroCalls);
+    return nodes.flatMap(({ address, rendering }) => macroCallsOf(context.workspace.dbt, address, rendering));
   const defined = parseTemplate(text)
     .blocks.filter(({ kind }) => kind === 'macro')
     .map(({ name, nameSpan: span }) => ({ name, span, definition: { file: path, span } }));

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { macroCallsInMacros } from '../../src/dbt';
+import { macroCallsInMacros, macroCallsOf } from '../../src/dbt';
 import { project } from './project';
 
 const SOURCE = '--- models/sources.yml\nsources: [{name: raw, tables: [{name: orders}]}]\n';
@@ -280,7 +280,7 @@ name: kit
 {% macro total() %}{{ cents('t') }}{% endmacro %}
 --- models/a.sql
 select {{ cents('x') }}, {{ dbt.type_int() }}`);
-    const [own, builtIn] = render('a').macroCalls;
+    const [own, builtIn] = macroCallsOf(host, { root: '', id: 'model.shop.a' }, render('a'));
     expect(textAt(own?.definition?.file ?? '', own?.definition?.span)).toBe('cents');
     expect(builtIn).toMatchObject({ name: 'dbt.type_int', definition: undefined });
     expect(macroCallsInMacros(host, '', 'macros/m.sql')).toMatchObject([{ name: 'cents' }]);

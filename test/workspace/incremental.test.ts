@@ -25,6 +25,25 @@ describe('edits', () => {
     expect(workspace.takeChangedFiles()).toContain('people.sql');
   });
 
+  test('a macro analyses its own users, not those of its neighbours', () => {
+    const { workspace, files } = fixture(`
+--- dbt_project.yml
+name: shop
+--- macros/both.sql
+{% macro first() %}one {% endmacro %}
+{% macro second() %}two{% endmacro %}
+--- models/a.sql
+select 1 as {{ first() }}_x
+--- models/b.sql
+select 1 as {{ second() }}`);
+    const edit = (from: string, to: string) =>
+      analysedAfter(workspace, () =>
+        workspace.setBuffer('macros/both.sql', files['macros/both.sql']?.replace(from, to) ?? ''),
+      );
+    expect(edit('one {%', 'one {%-')).toBe(1);
+    expect(workspace.graph().asset('model.shop.a')?.columns).toMatchObject([{ name: 'one_x' }]);
+  });
+
   test('an open file is analysed once for both its trees and its summary', () => {
     const { workspace } = fixture(VIEWS);
     let analysis: FileAnalysis | undefined;

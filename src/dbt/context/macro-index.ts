@@ -1,6 +1,6 @@
 import { macroValue, parseTemplate, type Block, type HostObject, type Template } from '../../jinja';
 import { isBuiltinImplementation } from '../builtins/lookup';
-import { dataQuery, objectQuery, type DbtHost } from '../host';
+import { dataQuery, objectQuery, splitKey, type DbtHost } from '../host';
 import { addTo, asList, asObject, asTexts } from '../json';
 import { dispatchPrefixes } from '../project/adapters';
 import { filesWithRole } from '../project/files';
@@ -17,7 +17,6 @@ export interface MacroHome {
 interface MacroFile {
   readonly template: Template;
   readonly blocks: ReadonlyMap<string, Block>;
-  readonly values: Map<string, HostObject>;
 }
 
 export const CONFIG_CALL = /\bconfig\s*(\(|\.\s*set\b)/g;
@@ -25,18 +24,32 @@ export const CONFIG_CALL = /\bconfig\s*(\(|\.\s*set\b)/g;
 export const macroFile = objectQuery('macroFile', (host, _root, path): MacroFile => {
   const template = parseTemplate(host.readText(path) ?? '');
   const macros = template.blocks.filter(({ kind }) => kind === 'macro' || kind === 'test');
-  return { template, blocks: new Map(macros.map((block) => [block.macroName, block])), values: new Map() };
+  return { template, blocks: new Map(macros.map((block) => [block.macroName, block])) };
 });
 
 export function macroAt(host: DbtHost, root: string, home: MacroHome): HostObject | undefined {
-  const { blocks, values } = macroFile(host, root, home.file);
-  const block = blocks.get(home.name);
-  if (block && !values.has(home.name)) {
-    const name = home.package === projectName(host, root) ? home.name : `${home.package}.${home.name}`;
-    values.set(home.name, macroValue(block, { name }));
-  }
-  return values.get(home.name);
+  return definedMacro(host, root, `${home.package}.${home.name}.${home.file}`)?.value;
 }
+
+/** Compared by its own text, so that an edit of one macro leaves the users of its neighbours alone. */
+const definedMacro = objectQuery(
+  'macro',
+  (host, root, key) => {
+    const [packageName, rest] = splitKey(key);
+    const [macroName, file] = splitKey(rest);
+    const { template, blocks } = macroFile(host, root, file);
+    const block = blocks.get(macroName);
+    if (!block) return undefined;
+    const name = packageName === projectName(host, root) ? macroName : `${packageName}.${macroName}`;
+    // The start of the end tag may trim the body.
+    const text = template.text.slice(block.span.start, block.bodySpan.end + '{%-'.length);
+    return { name, block, text, value: macroValue(block, { name }) };
+  },
+  (last, next) =>
+    last?.name === next?.name &&
+    last?.text === next?.text &&
+    last?.block.template().problems[0]?.message === next?.block.template().problems[0]?.message,
+);
 
 const macroHomes = dataQuery(
   'macroHomes',

@@ -8,12 +8,12 @@ import type { Request } from '../nodes/resolve';
 import type { Rendering } from '../types';
 
 /** A rendering, but for what its contexts have collected. */
-export interface Draft extends Partial<Pick<Rendering, 'variants' | 'macroCalls' | 'addedColumns' | 'complete'>> {
+export interface Draft extends Partial<Pick<Rendering, 'variants' | 'calls' | 'addedColumns' | 'complete'>> {
   readonly otherContexts?: readonly NodeContext[];
 }
 
 export function finish(contexts: readonly NodeContext[], draft: Draft): Rendering {
-  const { variants = [], macroCalls = [], addedColumns = [], complete = true } = draft;
+  const { variants = [], calls = [], addedColumns = [], complete = true } = draft;
   const references = distinct(
     contexts.flatMap((context) => context.references),
     ({ span, text }) => `${span.start} ${text}`,
@@ -24,7 +24,7 @@ export function finish(contexts: readonly NodeContext[], draft: Draft): Renderin
       ({ span, message }) => `${span.start} ${span.end} ${message}`,
     ),
   );
-  return { variants, references, macroCalls, addedColumns, complete: complete && problems.length === 0, problems };
+  return { variants, references, calls, addedColumns, complete: complete && problems.length === 0, problems };
 }
 
 /** A hole covers its whole tag, and the branch behind it the call in that tag; one of them is enough. */

@@ -10,7 +10,6 @@ import { genericTestAt, type GenericTest } from '../nodes/generic-tests';
 import { nodeEntry, nodeRecord } from '../nodes/table';
 import type { Json, Variant } from '../types';
 import { gapProblem, parseRequest, referTo, type Draft } from './draft';
-import { macroCallsAt } from './macro-calls';
 import { relocated, report } from './template';
 import { evaluateAt, yamlEntry, YamlSql } from './yaml-sql';
 
@@ -72,7 +71,7 @@ export function renderGenericTest(context: NodeContext): Draft {
       ),
     );
   const callee = test.namespace ? `${test.namespace}.${macroName}` : macroName;
-  return { variants, macroCalls: macroCallsAt(host, root, entry.package, [{ callee, span }]) };
+  return { variants, calls: [{ callee, span }] };
 }
 
 function sceneOf(context: NodeContext): TestScene | undefined {

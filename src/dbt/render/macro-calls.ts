@@ -1,9 +1,10 @@
-import { callSites, type CallSite } from '../../jinja';
+import { callSites } from '../../jinja';
 import { isBuiltinImplementation } from '../builtins/lookup';
 import { macroFile, packageMacro, visibleMacro } from '../context/macro-index';
-import type { DbtHost } from '../host';
+import type { DbtHost, NodeAddress } from '../host';
+import { nodeEntry } from '../nodes/table';
 import { projectFileAt } from '../project/files';
-import type { MacroCall } from '../types';
+import type { MacroCall, Rendering } from '../types';
 
 /** The macro calls in a file of macros. */
 export function macroCallsInMacros(host: DbtHost, root: string, path: string): MacroCall[] {
@@ -12,12 +13,13 @@ export function macroCallsInMacros(host: DbtHost, root: string, path: string): M
   return macroCallsAt(host, root, file.package, callSites(macroFile(host, root, path).template));
 }
 
-export function macroCallsAt(
-  host: DbtHost,
-  root: string,
-  packageName: string,
-  sites: readonly Pick<CallSite, 'callee' | 'span'>[],
-): MacroCall[] {
+/** Kept out of the rendering, which would otherwise change whenever a macro moves in its file. */
+export function macroCallsOf(host: DbtHost, { root, id }: NodeAddress, { calls }: Rendering): MacroCall[] {
+  const entry = nodeEntry(host, root, id);
+  return entry ? macroCallsAt(host, root, entry.package, calls) : [];
+}
+
+function macroCallsAt(host: DbtHost, root: string, packageName: string, sites: Rendering['calls']): MacroCall[] {
   const targets = new Map<string, Omit<MacroCall, 'span'> | undefined>();
   return sites.flatMap(({ callee, span }) => {
     if (!targets.has(callee)) targets.set(callee, macroNamed(host, root, packageName, callee));

@@ -11,7 +11,6 @@ import { nodeTemplate } from '../nodes/inline-config';
 import type { Request } from '../nodes/resolve';
 import type { Variant } from '../types';
 import { gapProblem, literalRequest, type Draft } from './draft';
-import { macroCallsAt } from './macro-calls';
 
 const CHANGES_DATA =
   /^(\s|--.*|\/\*[^]*?\*\/)*(insert|update|delete|merge|truncate|create\s+(or\s+replace\s+)?(table|view))\b/i;
@@ -40,7 +39,7 @@ export function renderTemplate(context: NodeContext): Draft {
   const configSpan = sites.find(({ callee }) => callee === 'config')?.calleeSpan ?? { start: 0, end: 0 };
   for (const hook of hooks)
     variants.push(...hookVariant(context, asText(asObject(hook).sql ?? hook) ?? '', configSpan));
-  return { variants, otherContexts, macroCalls: macroCallsAt(host, root, entry.package, sites) };
+  return { variants, otherContexts, calls: sites };
 }
 
 function renderIn(context: NodeContext, template: Template, sites: readonly CallSite[]): Fragment {

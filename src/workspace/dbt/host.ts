@@ -39,7 +39,7 @@ function bridge(query: DbtQuery<unknown>, flavour: Flavour, root: string): Query
   if (bridged) return bridged;
   bridged = {
     compute: (state, key) => query.compute(state[flavour], root, key),
-    same: query.comparable ? deepEqual : undefined,
+    same: query.comparable ? deepEqual : (last, next) => query.same?.(last, next) ?? false,
   };
   byRoot.set(root, bridged);
   return bridged;
