@@ -26,11 +26,10 @@ import {
 } from '../protocol';
 import { DOCUMENT_SELECTOR } from './documents';
 import { messageOf } from './messages';
+import { NODE_FLAGS } from './node-flags';
 
 const MOST_CRASHES = 5;
 const CRASH_WINDOW_MS = 3 * 60_000;
-/** Indexing makes many short-lived objects; with room for them, few are copied. The index itself gets little slack. */
-const NODE_FLAGS = ['--max-semi-space-size=32', '--heap-growing-percent=50'];
 
 /** The language server's process. It starts when first needed, and again after a crash. */
 export class Server {

@@ -86,7 +86,8 @@ function finishColumn({ name, notes, sources, place }: Draft): AssetColumn {
     tags: mergeTags(notes),
     meta: first('meta'),
     place: first('place') ?? place,
-    sources: distinctHops(sources),
+    // A copy has no spare capacity.
+    sources: distinctHops(sources.slice()),
   };
 }
 

@@ -2,6 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { buildSync } from 'esbuild';
+import { NODE_FLAGS } from '../../src/extension/node-flags';
 import { report, skipped } from '../support/bench';
 import { temporaryFolder } from '../support/temporary';
 import { generateProject } from './generated-project';
@@ -11,7 +12,9 @@ const script = join(temporaryFolder(), 'index.cjs');
 buildSync({ entryPoints: [join(__dirname, 'impact-process.ts')], bundle: true, platform: 'node', outfile: script });
 
 function measure(title: string, folder: string): void {
-  const figures = JSON.parse(execFileSync(process.execPath, [script, folder], { encoding: 'utf8' })) as ImpactFigures;
+  const figures = JSON.parse(
+    execFileSync(process.execPath, [...NODE_FLAGS, script, folder], { encoding: 'utf8' }),
+  ) as ImpactFigures;
   report(
     `Edit to findings in ${title} (${Math.round(figures.findings)} findings an edit, ${Math.round(figures.residentMb)} MB resident)`,
     { name: 'cold index', value: figures.coldMs },

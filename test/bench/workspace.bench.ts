@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { buildSync } from 'esbuild';
+import { NODE_FLAGS } from '../../src/extension/node-flags';
 import { report } from '../support/bench';
 import { temporaryFolder } from '../support/temporary';
 import { generateProject } from './generated-project';
@@ -10,7 +11,14 @@ const script = join(temporaryFolder(), 'index.cjs');
 buildSync({ entryPoints: [join(__dirname, 'workspace-process.ts')], bundle: true, platform: 'node', outfile: script });
 
 function measure(models: number, edits: number): WorkspaceFigures {
-  const args = ['--expose-gc', script, temporaryFolder(generateProject(models)), String(models), String(edits)];
+  const args = [
+    ...NODE_FLAGS,
+    '--expose-gc',
+    script,
+    temporaryFolder(generateProject(models)),
+    String(models),
+    String(edits),
+  ];
   return JSON.parse(execFileSync(process.execPath, args, { encoding: 'utf8' })) as WorkspaceFigures;
 }
 
