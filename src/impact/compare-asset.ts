@@ -31,10 +31,11 @@ export function compareAsset(run: Run, asset: AssetId, vanished: Map<AssetId, Pr
   const isRewritten = files.some((file) => run.isRewritten(file));
   const refused = isRewritten ? files.find((file) => isRefused(run, file)) : undefined;
   if (refused !== undefined && run.kindOf(asset) !== 'seed') return unreadable(run, asset, refused);
+  const keepsReading = run.keepsReading(asset);
   const after = profileOf(run.working, asset, files, (file, leaf) => {
     const upstream = run.drifts.get(leaf.asset);
     const origin = stepOfLeaf(upstream, leaf)?.change?.file;
-    const ranEarlier = origin !== undefined && run.working.runsBefore(file, origin) && !run.keepsReading(asset);
+    const ranEarlier = origin !== undefined && !keepsReading && run.working.runsBefore(file, origin);
     return ranEarlier ? undefined : hashAfterChanges(upstream, leaf);
   });
   const edited = isRewritten

@@ -96,7 +96,7 @@ function columnWords({ name }: EffectColumn, asset: string): string {
 }
 
 function shapeWords(old: Effect, effect: Effect, lost: readonly EffectColumn[]): string | undefined {
-  const gained = effect.columns.filter(({ key }) => !old.columns.some((column) => column.key === key));
+  const gained = effect.columns.filter(({ key }) => !columnIn(old, key));
   const names = (columns: readonly EffectColumn[]): string =>
     listWords(columns.map(({ name }) => name ?? 'an unnamed column'));
   const parts = [
@@ -104,9 +104,7 @@ function shapeWords(old: Effect, effect: Effect, lost: readonly EffectColumn[]):
     ...(gained.length > 0 ? [`gains ${names(gained)}`] : []),
   ];
   if (parts.length > 0) return parts.join(' and ');
-  const recased = effect.columns.filter((column) =>
-    old.columns.some((former) => former.key === column.key && isRecased(former, column)),
-  );
+  const recased = effect.columns.filter((column) => isRecased(columnIn(old, column.key) ?? column, column));
   if (recased.length > 0) return `has another case for the name of ${names(recased)}`;
   return effect.columns.some(({ key }, position) => old.columns[position]?.key !== key)
     ? 'has its columns in another order'

@@ -176,6 +176,11 @@ export class Workspace {
     return textOf(this.state, path);
   }
 
+  /** An object that two states share for as long as neither changes the file. Asking reads nothing. */
+  version(path: string): object | undefined {
+    return this.state.files.content(path);
+  }
+
   analysis(path: string): FileAnalysis | undefined {
     this.outline(path);
     const analysis = this.state.trees.analysis(path);

@@ -17,7 +17,10 @@ export function parseProgram(path: string, original: string): Parsed {
       return { program: parseStrictly(path, text), fault };
     } catch (error) {
       if (!(error instanceof SyntaxError || error instanceof RangeError)) throw error;
-      fault ??= `${path} has a syntax error: ${error.message}`;
+      fault ??=
+        error.name === 'RangeError'
+          ? `${path} nests too deeply to be read`
+          : `${path} has a syntax error: ${error.message}`;
       if (!('pos' in error) || typeof error.pos !== 'number') break;
       text = repair(path, text, error.pos);
     }

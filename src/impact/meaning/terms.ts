@@ -127,10 +127,11 @@ export interface Weighing {
 /** `hashOfLeaf` gives undefined for a leaf that has not changed. */
 export function weigh(terms: Terms, hashOfLeaf: (leaf: Leaf) => number | undefined): Weighing {
   const { layout, children, seeds, leaves } = terms;
-  const moved = leaves.flatMap((leaf) => {
+  const moved: { leaf: Terms['leaves'][number]; hash: number }[] = [];
+  for (const leaf of leaves) {
     const hash = hashOfLeaf(leaf);
-    return hash === undefined ? [] : [{ leaf, hash }];
-  });
+    if (hash !== undefined) moved.push({ leaf, hash });
+  }
   if (moved.length === 0) return { hashes: terms.hashes, causeOf: () => undefined };
   const hashes = terms.hashes.slice();
   const causes = new Int32Array(hashes.length);

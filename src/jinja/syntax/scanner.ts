@@ -22,6 +22,8 @@ export class Scanner {
   readonly problems: Problem[] = [];
   /** A tag that was read, but belongs to an enclosing statement. */
   pending: Tag | undefined;
+  /** Set after a fault that makes every later tag look wrong too. */
+  muted = false;
 
   constructor(
     readonly text: string,
@@ -63,7 +65,7 @@ export class Scanner {
   }
 
   report(message: string, { start, end }: Span): void {
-    if (this.problems.length < MAX_PROBLEMS)
+    if (!this.muted && this.problems.length < MAX_PROBLEMS)
       this.problems.push({ code: 'jinja-syntax', severity: 'error', message, span: { start, end } });
   }
 

@@ -74,6 +74,7 @@ function parseTag(parser: Parser, tag: Tag): Statement | undefined {
   const closed = scanner.read(tag, skipTokens);
   const span = spanOf(parser, tag);
   if (closed) scanner.report(parse ? `Tags are nested more than ${MAX_NESTING} deep.` : explainStray(tag.word), span);
+  if (closed && parse) scanner.muted = true;
   // These would have brought in text.
   return tag.word === 'include' || tag.word === 'extends'
     ? { kind: 'output', ...span, value: broken(span) }

@@ -1,4 +1,4 @@
-import { isAlias, isMap, isScalar, isSeq, parseDocument, type Document, type YAMLMap } from 'yaml';
+import { isAlias, isMap, isScalar, isSeq, parseDocument, type Document, type YAMLError, type YAMLMap } from 'yaml';
 import jsonSchema from '../../../media/headwater.schema.json';
 import type { Problem } from '../../text/problem';
 import type { Span } from '../../text/span';
@@ -45,7 +45,7 @@ export function parseConfig(text: string): ConfigReading {
   const version = isMap(document.contents) ? document.contents.get('version', true) : undefined;
   let config: Config | undefined;
   if (error) {
-    const message = `headwater.yml is not valid YAML, so none of it applies: ${error.message}.`;
+    const message = `headwater.yml is not valid YAML, so none of it applies: ${reasonFor(error, text)}.`;
     check.problems.push({
       code: 'config',
       severity: 'error',
@@ -59,6 +59,11 @@ export function parseConfig(text: string): ConfigReading {
     config = read(check, document.contents, ROOT, 'headwater.yml') as Config | undefined;
   }
   return { config: config ?? {}, problems: check.problems, spans: check.spans };
+}
+
+function reasonFor({ code, message }: YAMLError, text: string): string {
+  if (code === 'RESOURCE_EXHAUSTION') return 'it nests too deeply';
+  return /(^|[:-]) *\u00A0/m.test(text) ? 'a no-break space stands where a plain space is needed' : message;
 }
 
 function read(check: Check, written: unknown, given: Rule, name: string): unknown {

@@ -3,6 +3,7 @@ import { traceScript } from '../../lineage/trace';
 import type { RelationAddress } from '../../model/asset';
 import type { Schema } from '../../model/schema';
 import { parseScript } from '../../syntax/parse';
+import { LineIndex } from '../../text/line-index';
 import { configSection } from '../config/queries';
 import { fileDialect } from '../dialects';
 import { extensionOf } from '../paths';
@@ -57,9 +58,19 @@ export const schemaFile = objectQuery((state): SchemaFile => {
       problem: empty ? `The schema file ${path} has no CREATE TABLE statement, and is not JSON.` : undefined,
     };
   } catch (error) {
-    return { tables, problem: `The schema file ${path} cannot be used: ${messageOf(error)}. ${SHAPE}` };
+    return { tables, problem: `The schema file ${path} cannot be used: ${reasonOf(error, text)}. ${SHAPE}` };
   }
 });
+
+/** JSON.parse counts characters, and may quote several lines. */
+function reasonOf(error: unknown, text: string): string {
+  return messageOf(error)
+    .replace(
+      /at position (\d+).*/,
+      (_, offset: string) => `on line ${new LineIndex(text).positionAt(Number(offset)).line + 1}`,
+    )
+    .replace(/\s+/g, ' ');
+}
 
 const tablesNamed = dataQuery((state, name): readonly SuppliedTable[] => schemaFile(state).tables.get(name) ?? []);
 
