@@ -16,6 +16,8 @@ export interface ViewRequest {
   readonly expanded?: readonly { readonly asset: string; readonly direction: Direction }[];
   /** Pipeline view: show every asset on this column's path as well, however far. */
   readonly trace?: { readonly asset: string; readonly column: string };
+  /** Pipeline view: without `trace`, trace the column at `position`, if there is one. */
+  readonly tracePosition?: boolean;
   /** Pipeline view: every asset. The panel groups them; columns and SQL are left out when there are many. */
   readonly whole?: boolean;
   /** Pipeline view: keep columns and SQL, however many cards there are. */

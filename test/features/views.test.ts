@@ -235,3 +235,16 @@ describe('pipeline view', () => {
     expect(view.notices).toMatchObject([{ message: 'These depend on each other in a cycle: a, b.' }]);
   });
 });
+
+test('a pipeline traces the column at the cursor, and marks it for the panel to select', () => {
+  const { service, at } = open(`
+--- a.sql
+create view a as select x from raw
+--- b.sql
+create view b as select x from a
+--- c.sql
+create view c as select x + 1 as tot$0al from b`);
+  const { cards } = service.view({ kind: 'pipeline', ...at, depth: 1, tracePosition: true });
+  expect(cards.map(({ name }) => name).sort()).toEqual(['a', 'b', 'c', 'raw']);
+  expect(cards.flatMap(({ columns }) => columns.filter(({ mentions }) => mentions))).toMatchObject([{ name: 'total' }]);
+});

@@ -30,5 +30,5 @@ async function show(app: App, argument: unknown, kind: ViewKind): Promise<void> 
   if (document?.isUntitled && document.languageId === 'plaintext' && isSameUri(document.uri.toString(), subject.uri)) {
     await languages.setTextDocumentLanguage(document, 'sql');
   }
-  app.panel.show({ kind, uri: subject.uri, position: subject.position });
+  app.panel.show({ kind, uri: subject.uri, position: subject.position, tracePosition: kind === 'pipeline' });
 }

@@ -20,6 +20,7 @@ export class PanelSession {
   private sent: string | undefined;
   /** The page cannot select what is under the cursor until it has the picture. */
   private owesCursor = false;
+  private cursor: Extract<HostMessage, { type: 'cursor' }> | undefined;
   private isPinned = false;
   private isReady = false;
   private typingTimer: NodeJS.Timeout | undefined;
@@ -64,6 +65,7 @@ export class PanelSession {
   }
 
   post(message: HostMessage): void {
+    if (message.type === 'cursor') this.cursor = message;
     if (this.isReady) void this.panel.webview.postMessage(message);
   }
 
@@ -88,7 +90,7 @@ export class PanelSession {
         this.pin(message.pinned ?? this.isPinned);
         return this.ask(this.request ?? message.request ?? this.requestForCurrentEditor());
       case 'request':
-        return this.ask(message.request);
+        return this.ask(this.keepingColumn(message.request));
       case 'pin':
         this.pin(message.pinned);
         return this.services.editors.current && this.follow(this.services.editors.current);
@@ -97,6 +99,15 @@ export class PanelSession {
       default:
         return runPanelAction(this.services, message);
     }
+  }
+
+  /** Turning from a query to its pipeline goes on with the column at the cursor, now across files. */
+  private keepingColumn(request: ViewRequest): ViewRequest {
+    const { cursor } = this;
+    const isTurn = this.request?.kind === 'query' && request.kind === 'pipeline' && request.anchor === undefined;
+    if (!isTurn || !cursor || !isSameUri(cursor.uri, request.uri)) return request;
+    this.owesCursor = true;
+    return { ...request, position: cursor.position, tracePosition: true };
   }
 
   private pin(pinned: boolean): void {

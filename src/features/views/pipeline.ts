@@ -1,13 +1,14 @@
 import { completeness, findCycles, walkColumns, type Graph } from '../../graph';
-import type { AssetId } from '../../model/asset';
+import { columnKey, type AssetId } from '../../model/asset';
 import type { Snapshot } from '../../model/snapshot';
-import type { Direction, Fact, Notice, View, ViewRequest } from '../../protocol';
+import type { Card, Direction, Fact, Notice, View, ViewLocation, ViewRequest } from '../../protocol';
 import { DEFAULT_DEPTH } from '../../protocol/views-messages';
 import { count, shortList } from '../../support/words';
 import { addressKey, assetName, assetsAround, inPipeline, neighbours, type ColumnAddress } from '../assets';
 import type { Context } from '../context';
 import { fileName } from '../document';
 import { affectedAssets } from '../impact/marks';
+import { targetAt } from '../target';
 import { emptyView } from './empty';
 import { assetCard } from './pipeline-card';
 import { edgesInto } from './pipeline-edges';
@@ -23,7 +24,9 @@ const MAX_CARDS = 20_000;
 export function pipelineView(context: Context, request: ViewRequest): View {
   const graph = context.graph();
   const anchors = anchorsOf(context, graph, request);
-  const traced = request.trace ? tracedColumns(graph, request.trace) : [];
+  const pointed = pointedColumn(context, request);
+  const start = request.trace ?? pointed;
+  const traced = start ? tracedColumns(graph, start) : [];
   const around = request.whole ? wholePipeline(graph) : neighbourhood(graph, anchors, request, traced);
   const wanted = request.impact ? [...new Set([...around, ...affectedAssets(context)])] : around;
   if (wanted.length === 0) return nothingToShow(context, request);
@@ -42,13 +45,31 @@ export function pipelineView(context: Context, request: ViewRequest): View {
     cards: [...shown].flatMap((id) => {
       // Columns stay for the assets that the user is looking at, however many cards there are.
       const focus = id === anchor || traced.some(({ asset }) => asset === id);
-      return assetCard(context, id, { shown, detailed: detailed || focus, explained }) ?? [];
+      const card = assetCard(context, id, { shown, detailed: detailed || focus, explained });
+      return card && pointed?.asset === id ? withMention(card, pointed) : (card ?? []);
     }),
     edges: [...shown].flatMap((id) => edgesInto(context, id, shown, detailed)),
     anchor: anchor !== undefined && shown.has(anchor) ? anchor : undefined,
     notices: noticesOf(context, shown, wanted.length),
     facts: [completenessFact(graph)],
   };
+}
+
+interface PointedColumn extends ColumnAddress {
+  readonly location: ViewLocation;
+}
+
+function pointedColumn(context: Context, { uri, position, tracePosition }: ViewRequest): PointedColumn | undefined {
+  if (!tracePosition || uri === undefined || !position) return undefined;
+  const { asset, column } = targetAt(context, { uri, position }) ?? {};
+  const location = { uri, range: { start: position, end: position } };
+  return asset === undefined || column === undefined ? undefined : { asset, column, location };
+}
+
+/** The panel selects the column that is mentioned at the cursor. */
+function withMention(card: Card, { column, location }: PointedColumn): Card {
+  const isIt = (name: string): boolean => columnKey(name) === columnKey(column);
+  return { ...card, columns: card.columns.map((each) => (isIt(each.name) ? { ...each, mentions: [location] } : each)) };
 }
 
 function anchorsOf(context: Context, graph: Graph, { anchor, uri }: ViewRequest): AssetId[] {
