@@ -1,8 +1,5 @@
 import { CancellationError, window, type LogOutputChannel } from 'vscode';
-
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}
+import { messageOf } from '../support/unknown';
 
 /** Notifications turn `[text](command:…)` into a link, and messages may quote names from the user's files. */
 export function asPlainText(message: string): string {

@@ -24,8 +24,8 @@ import {
   type Requests,
   type ServerNotifications,
 } from '../protocol';
+import { messageOf } from '../support/unknown';
 import { DOCUMENT_SELECTOR } from './documents';
-import { messageOf } from './messages';
 import { NODE_FLAGS } from './node-flags';
 
 const MOST_CRASHES = 5;

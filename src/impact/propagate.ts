@@ -1,18 +1,18 @@
 import type { Graph } from '../graph';
 import type { AssetId } from '../model/asset';
 import type { Flow } from '../model/flow';
-import { findBreaks } from './breaks';
-import { baselineProfile, compareAsset, presumedRenames } from './compare-asset';
-import type { Comparison } from './comparison';
-import { findLostConfigColumns } from './config-keys';
-import { findDifferences } from './consumers';
-import { findDoubts, unreadEdit } from './doubts';
+import { baselineProfile, compareAsset, presumedRenames } from './compare/compare-asset';
+import type { Comparison } from './compare/comparison';
+import type { Profile } from './compare/profile';
 import { anyStep, sizeOf, type Drift } from './drift';
-import { findIncrementalEffects } from './incremental';
-import { followOutsideFlow, passRemovalsThroughStars } from './outside';
-import type { Profile } from './profile';
+import { findBreaks } from './findings/breaks';
+import { findLostConfigColumns } from './findings/config-keys';
+import { findDifferences } from './findings/consumers';
+import { findDoubts, unreadEdit } from './findings/doubts';
+import { findIncrementalEffects } from './findings/incremental';
+import { followOutsideFlow, passRemovalsThroughStars } from './findings/outside';
+import { findTemplateFaults } from './findings/template-faults';
 import type { Draft, Run } from './run';
-import { findTemplateFaults } from './template-faults';
 
 /** A difference goes round a cycle one asset at a time, and real ones are short. */
 const MAX_ROUNDS = 20;

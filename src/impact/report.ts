@@ -1,12 +1,12 @@
 import { VERDICTS, type Change, type Finding, type ImpactReport, type PathStep } from '../protocol/impact';
 import { groupBy, lastBy } from '../support/collections';
 import { acceptedReason } from './accept';
-import { findBlocked } from './blocked';
-import { findBrokenDeclarations } from './declared';
 import type { Step } from './drift';
-import { findMentions, findStaleIndexes } from './mentions';
+import { findBlocked } from './findings/blocked';
+import { findBrokenDeclarations } from './findings/declared';
+import { findMentions, findStaleIndexes } from './findings/mentions';
+import { findSensitiveReach } from './findings/sensitive';
 import type { Draft, Run } from './run';
-import { findSensitiveReach } from './sensitive';
 import { describeUnchecked } from './unchecked';
 
 /** A chain of ten thousand models would otherwise hold fifty million steps. */

@@ -1,6 +1,6 @@
 import { describeSnapshotGaps } from '../model/snapshot-gaps';
 import type { FileSummary } from '../workspace/types';
-import { hasUnreadText } from './mentions';
+import { hasUnreadText } from './findings/mentions';
 import type { Run } from './run';
 import { listWords } from './words';
 

@@ -2,7 +2,7 @@ import { columnKey, type AssetId } from '../model/asset';
 import type { Schema } from '../model/schema';
 import type { Change, ImpactReport } from '../protocol/impact';
 import type { Workspace } from '../workspace';
-import { newChange } from './changes';
+import { newChange } from './compare/changes';
 import { firstStep, newDrift, type Drift } from './drift';
 import { propagate } from './propagate';
 import { buildReport } from './report';

@@ -1,12 +1,12 @@
-import type { AssetId } from '../model/asset';
-import type { Place } from '../model/evidence';
-import type { Change, ChangeKind } from '../protocol/impact';
-import { groupBy, oncePer } from '../support/collections';
+import type { AssetId } from '../../model/asset';
+import type { Place } from '../../model/evidence';
+import type { Change, ChangeKind } from '../../protocol/impact';
+import { groupBy, oncePer } from '../../support/collections';
+import type { Effect } from '../meaning/meaning';
+import { lineOfTerm, termsUnder, wordingOf, type Clause, type Term } from '../meaning/terms';
+import type { Run } from '../run';
 import { diffColumns } from './column-diff';
-import type { Effect } from './meaning/meaning';
-import { lineOfTerm, termsUnder, wordingOf, type Clause, type Term } from './meaning/terms';
 import type { Profile, Writer } from './profile';
-import type { Run } from './run';
 
 const CLAUSE_WORDS: Readonly<Record<Clause, string>> = {
   filter: 'A filter of',

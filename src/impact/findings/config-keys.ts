@@ -1,7 +1,7 @@
-import { nodeDetails } from '../dbt';
-import { columnKey } from '../model/asset';
-import type { Comparison } from './comparison';
-import type { Draft, Run } from './run';
+import { nodeDetails } from '../../dbt';
+import { columnKey } from '../../model/asset';
+import type { Comparison } from '../compare/comparison';
+import type { Draft, Run } from '../run';
 
 /** The settings that name a node's own columns, by its materialization. */
 const COLUMN_SETTINGS: Readonly<Record<string, readonly string[]>> = {

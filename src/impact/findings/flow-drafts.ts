@@ -1,8 +1,7 @@
-import type { AssetId } from '../model/asset';
-import type { Flow } from '../model/flow';
-import { lineIn } from './consumers';
-import type { Step } from './drift';
-import type { Draft, Run } from './run';
+import type { AssetId } from '../../model/asset';
+import type { Flow } from '../../model/flow';
+import type { Step } from '../drift';
+import type { Draft, Run } from '../run';
 
 export function draftAt(
   flow: Flow,
@@ -29,4 +28,9 @@ export function formerFlows(run: Run, file: string, asset: AssetId): Flow[] {
 
 export function formerUpstream(run: Run, file: string, asset: AssetId): AssetId[] {
   return formerFlows(run, file, asset).flatMap(({ upstream }) => upstream.map((use) => use.asset));
+}
+
+export function lineIn({ uses, upstream }: Flow, { asset, column }: Step): number | undefined {
+  const use = uses.find((each) => each.asset === asset && each.column.toLowerCase() === column?.toLowerCase());
+  return use?.line ?? upstream.find((each) => each.asset === asset)?.line;
 }

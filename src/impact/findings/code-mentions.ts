@@ -1,7 +1,7 @@
-import { findMentions, mentionKey } from '../embedded';
-import { LineIndex } from '../text/line-index';
-import type { FileSummary } from '../workspace/types';
-import type { Run } from './run';
+import { findMentions, mentionKey } from '../../embedded';
+import { LineIndex } from '../../text/line-index';
+import type { FileSummary } from '../../workspace/types';
+import type { Run } from '../run';
 
 const keysByFile = new WeakMap<FileSummary, ReadonlySet<string>>();
 

@@ -1,5 +1,5 @@
-import { columnKey } from '../model/asset';
-import type { Draft, Run } from './run';
+import { columnKey } from '../../model/asset';
+import type { Draft, Run } from '../run';
 
 /** Breaks in headwater.yml that following the graph downstream cannot find. */
 export function findBrokenDeclarations(run: Run): Draft[] {

@@ -1,10 +1,10 @@
-import type { AssetId } from '../model/asset';
+import type { AssetId } from '../../model/asset';
+import { anyStep, firstStep, stepOfLeaf, type Drift, type Step } from '../drift';
+import type { Effect } from '../meaning/meaning';
+import type { Term } from '../meaning/terms';
+import type { Run } from '../run';
 import type { Comparison } from './comparison';
-import { anyStep, firstStep, stepOfLeaf, type Drift, type Step } from './drift';
-import type { Effect } from './meaning/meaning';
-import type { Term } from './meaning/terms';
 import type { Writer } from './profile';
-import type { Run } from './run';
 
 /** The upstream step that moved one of these terms. */
 export function causeIn(

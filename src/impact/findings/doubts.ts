@@ -1,14 +1,14 @@
-import { columnKey, isCheckKind } from '../model/asset';
-import type { Flow, Hop } from '../model/flow';
-import { upstreamStep } from './causes';
-import { newChange } from './changes';
-import type { Comparison } from './comparison';
-import { lineIn } from './consumers';
-import { anyStep, firstStep, nextStep, type Step } from './drift';
-import { meaningOf, type Effect } from './meaning/meaning';
-import type { Writer } from './profile';
-import type { Draft, Run } from './run';
-import { stepWords } from './words';
+import { columnKey, isCheckKind } from '../../model/asset';
+import type { Flow, Hop } from '../../model/flow';
+import { upstreamStep } from '../compare/causes';
+import { newChange } from '../compare/changes';
+import type { Comparison } from '../compare/comparison';
+import type { Writer } from '../compare/profile';
+import { anyStep, firstStep, nextStep, type Step } from '../drift';
+import { meaningOf, type Effect } from '../meaning/meaning';
+import type { Draft, Run } from '../run';
+import { stepWords } from '../words';
+import { lineIn } from './flow-drafts';
 
 /** The `unknown` findings of an asset's SQL. Those that cast doubt on its result mark its drift, for its readers. */
 export function findDoubts(run: Run, comparison: Comparison, flows: readonly Flow[]): Draft[] {

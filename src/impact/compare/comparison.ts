@@ -1,6 +1,6 @@
-import type { AssetId } from '../model/asset';
-import type { Change } from '../protocol/impact';
-import type { Drift } from './drift';
+import type { AssetId } from '../../model/asset';
+import type { Change } from '../../protocol/impact';
+import type { Drift } from '../drift';
 import type { Profile } from './profile';
 
 /** An asset in the baseline; as edited, were nothing upstream changed; and as it now is. */

@@ -1,13 +1,13 @@
-import { columnKey, type AssetId } from '../model/asset';
-import type { Change } from '../protocol/impact';
+import { columnKey, type AssetId } from '../../model/asset';
+import type { Change } from '../../protocol/impact';
+import { firstStep, hashAfterChanges, hashAfterRenames, newDrift, stepOfLeaf, type Drift, type Step } from '../drift';
+import type { Effect } from '../meaning/meaning';
+import type { Run } from '../run';
 import { describeChanges, findEffect, newChange, placeNow } from './changes';
 import { diffColumns } from './column-diff';
 import type { Comparison } from './comparison';
-import { firstStep, hashAfterChanges, hashAfterRenames, newDrift, stepOfLeaf, type Drift, type Step } from './drift';
 import { fillDrift } from './fill-drift';
-import type { Effect } from './meaning/meaning';
 import { foldWriters, profileOf, type Profile, type Writer } from './profile';
-import type { Run } from './run';
 
 export function baselineProfile(run: Run, asset: AssetId): Profile {
   return profileOf(run.baseline, asset, run.filesOf(asset), () => undefined);
@@ -160,6 +160,3 @@ function takenFromUnknown(run: Run, asset: AssetId, before: Profile, after: Prof
           ),
     );
 }
-
-export { causeIn, fallbackCause, upstreamStep } from './causes';
-export type { Comparison } from './comparison';

@@ -1,8 +1,8 @@
 import { parse } from 'csv-parse/browser/esm/sync';
-import type { ColumnFacts } from '../model/asset';
-import type { Workspace } from '../workspace';
-import { combine, hashText } from './meaning/hash';
-import { columnKeys } from './meaning/traits';
+import type { ColumnFacts } from '../../model/asset';
+import type { Workspace } from '../../workspace';
+import { combine, hashText } from '../meaning/hash';
+import { columnKeys } from '../meaning/traits';
 
 const versionNumbers = new WeakMap<object, number>();
 let versionCount = 0;

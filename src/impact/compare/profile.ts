@@ -1,12 +1,12 @@
-import { columnKey, type AssetFacts, type AssetId } from '../model/asset';
-import type { Place } from '../model/evidence';
-import { append, groupBy } from '../support/collections';
-import type { Workspace } from '../workspace';
-import { combine, combineInAnyOrder, hashText } from './meaning/hash';
-import { meaningOf, type Effect, type Meaning } from './meaning/meaning';
-import { weigh, type Leaf, type Term, type Weighing } from './meaning/terms';
-import { columnKeys } from './meaning/traits';
-import { factsIn } from './run';
+import { columnKey, type AssetFacts, type AssetId } from '../../model/asset';
+import type { Place } from '../../model/evidence';
+import { append, groupBy } from '../../support/collections';
+import type { Workspace } from '../../workspace';
+import { combine, combineInAnyOrder, hashText } from '../meaning/hash';
+import { meaningOf, type Effect, type Meaning } from '../meaning/meaning';
+import { weigh, type Leaf, type Term, type Weighing } from '../meaning/terms';
+import { columnKeys } from '../meaning/traits';
+import { factsIn } from '../run';
 import { seedHashes } from './seed';
 
 /** A file's statements that write one asset, weighed in some state of what they read. */

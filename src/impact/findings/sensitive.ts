@@ -1,11 +1,11 @@
-import { columnKey, isCheckKind, type AssetId } from '../model/asset';
-import type { TagWarning } from '../protocol/tags';
-import { groupBy } from '../support/collections';
-import { pathOf, rootWords } from '../tags/describe';
-import { concealment } from '../tags/handling';
-import { tagLabel } from '../tags/sensitivity';
-import { sensitivePatterns, Tagger, taggerOf, type Carried } from '../tags/tagger';
-import type { Run } from './run';
+import { columnKey, isCheckKind, type AssetId } from '../../model/asset';
+import type { TagWarning } from '../../protocol/tags';
+import { groupBy } from '../../support/collections';
+import { pathOf, rootWords } from '../../tags/describe';
+import { concealment } from '../../tags/handling';
+import { tagLabel } from '../../tags/sensitivity';
+import { sensitivePatterns, Tagger, taggerOf, type Carried } from '../../tags/tagger';
+import type { Run } from '../run';
 
 /** The assets that the edits bring a sensitive column to. The search ends where nothing new arrives. */
 export function findSensitiveReach(run: Run): TagWarning[] {

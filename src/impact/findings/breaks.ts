@@ -1,14 +1,14 @@
-import { columnKey, type AssetId } from '../model/asset';
-import type { Flow } from '../model/flow';
-import { groupBy } from '../support/collections';
-import type { FileFault } from '../workspace/types';
-import { fallbackCause } from './causes';
-import type { Comparison } from './comparison';
-import type { Drift, Step } from './drift';
+import { columnKey, type AssetId } from '../../model/asset';
+import type { Flow } from '../../model/flow';
+import { groupBy } from '../../support/collections';
+import type { FileFault } from '../../workspace/types';
+import { fallbackCause } from '../compare/causes';
+import type { Comparison } from '../compare/comparison';
+import type { Drift, Step } from '../drift';
+import type { Draft, Run } from '../run';
 import { formerUpstream } from './flow-drafts';
 import { readsWhatIsGone, writesWhatIsGone } from './gone';
 import { resolvesElsewhere, readsOldName } from './moved-names';
-import type { Draft, Run } from './run';
 
 /** The reasons why an asset's statements fail now and did not before. */
 export function findBreaks(run: Run, comparison: Comparison, flows: readonly Flow[]): Draft[] {

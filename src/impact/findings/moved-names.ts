@@ -1,7 +1,7 @@
-import { columnKey, type AssetId } from '../model/asset';
-import type { Flow } from '../model/flow';
+import { columnKey, type AssetId } from '../../model/asset';
+import type { Flow } from '../../model/flow';
+import type { Draft, Run } from '../run';
 import { draftAt, formerFlows, formerUpstream } from './flow-drafts';
-import type { Draft, Run } from './run';
 
 /**
  * Beside a table with unknown columns, a name never fails to resolve. But one that the changed table used to hold cannot

@@ -1,6 +1,6 @@
-import type { Effect } from './meaning/meaning';
-import type { Profile, ProfileColumn } from './profile';
+import type { Effect } from '../meaning/meaning';
 import { isSafeRetype } from './column-types';
+import type { Profile, ProfileColumn } from './profile';
 
 /** How an asset's columns differ between two profiles. */
 export interface ColumnDiff {

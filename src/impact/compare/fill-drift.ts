@@ -1,15 +1,15 @@
-import { columnKey } from '../model/asset';
-import type { Change, ChangeKind } from '../protocol/impact';
-import { groupBy } from '../support/collections';
+import { columnKey } from '../../model/asset';
+import type { Change, ChangeKind } from '../../protocol/impact';
+import { groupBy } from '../../support/collections';
+import { firstStep, nextStep, type Drift, type Step } from '../drift';
+import type { Effect } from '../meaning/meaning';
+import type { Term } from '../meaning/terms';
+import type { Run } from '../run';
 import { causeIn, fallbackCause, upstreamStep } from './causes';
 import { columnIn, displayName, findEffect } from './changes';
 import { diffColumns, isReshaped, type ColumnDiff } from './column-diff';
 import type { Comparison } from './comparison';
-import { firstStep, nextStep, type Drift, type Step } from './drift';
-import type { Effect } from './meaning/meaning';
-import type { Term } from './meaning/terms';
 import type { Profile } from './profile';
-import type { Run } from './run';
 
 const ROW_CHANGES = /^(filter|join|grouping|distinct|limit|rows)-changed$/;
 

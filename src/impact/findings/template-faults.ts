@@ -1,7 +1,7 @@
-import { fallbackCause } from './causes';
-import type { Comparison } from './comparison';
-import { nextStep } from './drift';
-import type { Draft, Run } from './run';
+import { fallbackCause } from '../compare/causes';
+import type { Comparison } from '../compare/comparison';
+import { nextStep } from '../drift';
+import type { Draft, Run } from '../run';
 
 /** What a dbt node's template could work out before and cannot now: a macro or var that is gone, say. */
 export function findTemplateFaults(run: Run, comparison: Comparison, file: string): Draft[] {

@@ -1,9 +1,9 @@
-import { columnKey } from '../model/asset';
-import type { Flow } from '../model/flow';
-import type { Comparison } from './comparison';
-import type { Step } from './drift';
+import { columnKey } from '../../model/asset';
+import type { Flow } from '../../model/flow';
+import type { Comparison } from '../compare/comparison';
+import type { Step } from '../drift';
+import type { Draft, Run } from '../run';
 import { draftAt } from './flow-drafts';
-import type { Draft, Run } from './run';
 
 /** Uses that raise no fault, because the table is now unknown rather than missing, or the consumer is not SQL. */
 export function readsWhatIsGone(run: Run, flow: Flow): Draft[] {

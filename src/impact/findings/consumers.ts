@@ -1,13 +1,14 @@
-import type { Flow } from '../model/flow';
-import { isRecased } from './column-diff';
-import { columnIn } from './changes';
-import { causeIn, fallbackCause, upstreamStep, type Comparison } from './compare-asset';
-import type { Step } from './drift';
-import type { Effect, EffectColumn } from './meaning/meaning';
-import type { Term } from './meaning/terms';
-import type { Writer } from './profile';
-import type { Draft, Run } from './run';
-import { listWords, reasonWords } from './words';
+import { causeIn, fallbackCause, upstreamStep } from '../compare/causes';
+import { columnIn } from '../compare/changes';
+import { isRecased } from '../compare/column-diff';
+import type { Comparison } from '../compare/comparison';
+import type { Writer } from '../compare/profile';
+import type { Step } from '../drift';
+import type { Effect, EffectColumn } from '../meaning/meaning';
+import type { Term } from '../meaning/terms';
+import type { Draft, Run } from '../run';
+import { listWords, reasonWords } from '../words';
+import { lineIn } from './flow-drafts';
 
 /** The `rows`, `values` and `shape` findings of the statements that write an asset. */
 export function findDifferences(run: Run, comparison: Comparison): Draft[] {
@@ -117,9 +118,4 @@ function lineOfUse(run: Run, asset: string, file: string, cause: Step | undefine
   // A DROP ahead of the CREATE reads nothing.
   const [only, another] = flows.filter(({ upstream }) => upstream.length > 0);
   return only && !another && cause ? lineIn(only, cause) : undefined;
-}
-
-export function lineIn({ uses, upstream }: Flow, { asset, column }: Step): number | undefined {
-  const use = uses.find((each) => each.asset === asset && each.column.toLowerCase() === column?.toLowerCase());
-  return use?.line ?? upstream.find((each) => each.asset === asset)?.line;
 }

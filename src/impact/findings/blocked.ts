@@ -1,7 +1,7 @@
-import type { AssetId } from '../model/asset';
-import { lineIn } from './consumers';
-import { nextStep, type Step } from './drift';
-import type { Draft, Run } from './run';
+import type { AssetId } from '../../model/asset';
+import { nextStep, type Step } from '../drift';
+import type { Draft, Run } from '../run';
+import { lineIn } from './flow-drafts';
 
 /** Every sound consumer that reads, directly or not, what a breaking statement writes. */
 export function findBlocked(run: Run, breaks: readonly Draft[]): Draft[] {

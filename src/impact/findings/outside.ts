@@ -1,10 +1,10 @@
-import { columnKey, isCheckKind } from '../model/asset';
-import type { Flow, Hop } from '../model/flow';
-import type { Comparison } from './comparison';
-import { lineIn } from './consumers';
-import { nextStep, stepOfLeaf, type Drift, type Step } from './drift';
-import type { Draft, Run } from './run';
-import { reasonWords, stepWords } from './words';
+import { columnKey, isCheckKind } from '../../model/asset';
+import type { Flow, Hop } from '../../model/flow';
+import type { Comparison } from '../compare/comparison';
+import { nextStep, stepOfLeaf, type Drift, type Step } from '../drift';
+import type { Draft, Run } from '../run';
+import { reasonWords, stepWords } from '../words';
+import { lineIn } from './flow-drafts';
 
 /** Findings for a consumer whose SQL is not at hand: an exposure, a Python model, a declared or warehouse edge. */
 export function followOutsideFlow(run: Run, { asset, drift }: Comparison, flow: Flow): Draft[] {

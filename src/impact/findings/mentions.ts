@@ -1,9 +1,9 @@
-import type { AssetId } from '../model/asset';
-import type { FileSummary } from '../workspace/types';
+import type { AssetId } from '../../model/asset';
+import type { FileSummary } from '../../workspace/types';
+import { anyStep, type Step } from '../drift';
+import { meaningOf } from '../meaning/meaning';
+import type { Draft, Run } from '../run';
 import { mentionInCode } from './code-mentions';
-import { anyStep, type Step } from './drift';
-import { meaningOf } from './meaning/meaning';
-import type { Draft, Run } from './run';
 
 const WORD = /[\p{L}\p{N}_$]+/gu;
 const ROUTINE_KINDS: ReadonlySet<string> = new Set(['function', 'procedure']);

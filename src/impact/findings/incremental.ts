@@ -1,8 +1,8 @@
-import { nodeDetails, type Incremental } from '../dbt';
-import type { Comparison } from './comparison';
-import { firstStep } from './drift';
-import type { Draft, Run } from './run';
-import { listWords } from './words';
+import { nodeDetails, type Incremental } from '../../dbt';
+import type { Comparison } from '../compare/comparison';
+import { firstStep } from '../drift';
+import type { Draft, Run } from '../run';
+import { listWords } from '../words';
 
 /** What a change means for the table that an incremental model has already built. */
 export function findIncrementalEffects(run: Run, { asset, drift, changes, after, before }: Comparison): Draft[] {
