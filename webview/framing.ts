@@ -12,8 +12,9 @@ export function frame(viewport: Viewport, picture: Picture, { camera, landmark }
     const { x, y, k } = camera;
     return viewport.moveTo({ x: x + (landmark.x - now.x) * k, y: y + (landmark.y - now.y) * k, k });
   }
-  const bounds = boundsOf(picture);
-  if (isWhole && !picture.selection) return viewport.fit(bounds);
+  const marked = picture.roots.filter((face) => face.card.verdict).map((face) => rectangleOf(picture, face));
+  const bounds = marked.length > 0 ? enclose(marked, 24) : boundsOf(picture);
+  if (isWhole && !picture.selection) return viewport.fit(boundsOf(picture));
   const changed = picture.roots.find((face) => face.card.verdict === 'changed')?.card.id;
   const subject = picture.selection ?? { type: 'card', id: changed ?? picture.view.anchor ?? '' };
   const start = picture.roots.filter((face) => picture.layout.places.get(face.card.id)?.layer === 0);

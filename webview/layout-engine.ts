@@ -10,7 +10,9 @@ export class LayoutEngine {
     this.worker = script
       .then((text) => new Worker(URL.createObjectURL(new Blob([text], { type: 'text/javascript' }))))
       .then((worker) => {
-        worker.addEventListener('error', () => (this.worker = Promise.resolve(undefined)));
+        worker.addEventListener('error', () => {
+          this.worker = Promise.resolve(undefined);
+        });
         return worker;
       })
       .catch(() => undefined);

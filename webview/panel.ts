@@ -84,7 +84,9 @@ export class Panel {
 
     const isNew = view.key !== this.view.key || this.view.cards.length === 0;
     if (view.key !== this.state.scene.key) this.state = turnTo(this.state, view.key);
-    const isRecast = request.whole !== this.state.request?.whole || request.depth !== this.state.request?.depth;
+    const isRecast = (['whole', 'depth', 'impact'] as const).some(
+      (name) => request[name] !== this.state.request?.[name],
+    );
     this.state = { ...this.state, request };
     if (isRecast && !isNew) this.setScene({ camera: undefined });
     this.view = view;
@@ -190,7 +192,6 @@ export class Panel {
     const wasWhole = before !== undefined && showsWhole(this.viewport, before);
     const picture = (this.picture = { ...plan, layout });
     this.wanted = undefined;
-    this.canvas.draw(picture);
     const area = this.canvas.area;
     this.update();
     if (wanted.reframe || hasTurned || !before) frame(this.viewport, picture, scene, this.state.request?.whole);
@@ -198,5 +199,7 @@ export class Panel {
     // The details have opened over a picture that was whole.
     if (wasWhole && this.canvas.area < area) this.viewport.shrinkToFit(boundsOf(picture));
     if (wanted.follow) showSelection(this.viewport, picture, wasWhole);
+    // Last, because the steps above measure the pane, and would each make the browser lay the new text out.
+    this.canvas.draw(picture);
   }
 }
