@@ -11,6 +11,7 @@ import { reportMissing, resolveInItem } from './resolve';
 import { builtInName } from './session';
 import { expandStar, type Slot } from './stars';
 import type { Column, Edge } from './types';
+import { checkAggregateLevel } from './ungrouped';
 
 /** Receives what an expression reads. */
 export interface Sink {
@@ -174,12 +175,14 @@ function traceCall(frame: Frame, call: tree.Call, role: Role, sink: Sink): void 
   const barred = frame.aggregatesBarred;
   if (aggregate && !call.over) sink.aggregated = frame.aggregatesBarred = true;
   traceReceiver(frame, call, role, sink);
+  const firstEdge = sink.edges.length;
   const valueRole = composeRoles(role, aggregate ? 'aggregation' : 'transformation');
   call.arguments.forEach(({ value }, position) => {
     if (value.kind === 'star' && !value.repeats && !call.distinct && countsRows(name)) return;
     const isTest = isTestArgument(name, position, call.arguments.length);
     traceExpression(frame, value, isTest ? composeRoles(role, 'conditional') : valueRole, sink);
   });
+  if (aggregate && !call.over && frame.context.outer) checkAggregateLevel(frame, call, sink.edges.slice(firstEdge));
   if (takesNumbers(name)) for (const { value } of call.arguments) rejectWholeRow(frame, value);
   if (call.filter) traceExpression(frame, call.filter, composeRoles(role, 'conditional'), sink);
   // With no value argument of its own, as in `percentile_cont(0.5) within group (order by x)`, the order is the value.

@@ -6,6 +6,8 @@ import { isScalar } from './functions';
 import { nameOf } from './nodes';
 import type { Column, Edge, Input, Scope } from './types';
 
+const UNGROUPED = 'is neither grouped nor aggregated';
+
 /** Finds the columns that a grouped or DISTINCT select uses after it has merged their rows away. */
 export function checkGrouped(frame: Frame, select: tree.Select): void {
   const { scope, context } = frame;
@@ -19,11 +21,18 @@ export function checkGrouped(frame: Frame, select: tree.Select): void {
     const keys = scope.rowSources.filter(({ role, span }) => role === 'group' && isInside(span, select.groupBy?.span));
     // Where aliases come before columns, a key with an item's name is that item.
     const items = scope.columns.filter(({ key }) => !select.groupBy?.items.some((item) => namesOnly(item, key)));
-    const uses = [
-      ...items.flatMap((column) => usesIn(column, keys)),
+    const usesOf = (columns: readonly Column[]): Edge[] => columns.flatMap((column) => usesIn(column, keys));
+    const computed = [
+      ...usesOf(items.filter((column) => !isBare(column))),
       ...plainUses([select.having, ...sortKeys], scope.rowSources),
     ];
-    reportFree(frame, uses, keys, 'is neither grouped nor aggregated');
+    const fixed = throughAliases(scope, keys, () => true);
+    if (fixed.some(({ column }) => column.wildcard || column.ambiguous)) return;
+    // An expression may be grouped as a whole, but a bare column only by a key that is that column.
+    const isWholeKey = ({ column, span }: Edge): boolean =>
+      column.scope === scope || (scope.groupKeys ?? []).some((key) => key.span === span);
+    reportFree(frame, computed, fixed, UNGROUPED);
+    reportFree(frame, usesOf(items.filter(isBare)), throughAliases(scope, keys.filter(isWholeKey), isBare), UNGROUPED);
   }
   if (ordersDistinct && !looseDistinctOrder) {
     const selected = scope.columns.flatMap(({ sources }) => sources.filter(({ role }) => role === 'identity'));
@@ -31,7 +40,7 @@ export function checkGrouped(frame: Frame, select: tree.Select): void {
     reportFree(
       frame,
       plainUses(names, scope.rowSources).filter(({ path }) => path === undefined),
-      selected,
+      throughAliases(scope, selected, isBare),
       'is sorted by, but is not among the DISTINCT columns',
     );
   }
@@ -45,10 +54,13 @@ function namesOnly(item: tree.Expression, key: string | null): boolean {
   return item.kind === 'column' && item.name.length === 1 && item.name[0]?.key === key;
 }
 
+function isBare({ expression }: Column): boolean {
+  return expression?.kind === 'star' || expression?.kind === 'column';
+}
+
 function usesIn(column: Column, keys: readonly Edge[]): readonly Edge[] {
   if (column.wildcard || keys.some((key) => key.column === column)) return [];
-  const kind = column.expression?.kind;
-  return kind === 'star' || kind === 'column' ? column.sources : plainUses([column.expression], column.sources);
+  return isBare(column) ? column.sources : plainUses([column.expression], column.sources);
 }
 
 /** The uses that are certainly outside any aggregate. */
@@ -65,9 +77,8 @@ function plainUses(expressions: readonly (tree.Expression | undefined)[], edges:
   return spans.size === 0 ? [] : edges.filter(({ span }) => spans.has(span));
 }
 
-function reportFree({ scope, context }: Frame, uses: readonly Edge[], keys: readonly Edge[], complaint: string): void {
+function reportFree({ scope, context }: Frame, uses: readonly Edge[], fixed: readonly Edge[], complaint: string): void {
   if (uses.length === 0) return;
-  const fixed = throughAliases(scope, keys);
   if (fixed.some(({ column }) => column.wildcard || column.ambiguous)) return;
   const isFixed = (column: Column, input: Input | undefined): boolean =>
     fixed.some((key) => key.column === column && key.input === input);
@@ -85,9 +96,10 @@ function reportFree({ scope, context }: Frame, uses: readonly Edge[], keys: read
   }
 }
 
-function throughAliases(scope: Scope, keys: readonly Edge[]): Edge[] {
+function throughAliases(scope: Scope, keys: readonly Edge[], follows: (column: Column) => boolean): Edge[] {
   const reached = new Set(keys);
-  for (const { column } of reached) if (column.scope === scope) for (const edge of column.sources) reached.add(edge);
+  for (const { column } of reached)
+    if (column.scope === scope && follows(column)) for (const edge of column.sources) reached.add(edge);
   return [...reached];
 }
 
@@ -97,4 +109,16 @@ function isKeyedBy({ table, columns, discovered }: Scope, isFixed: (column: Colu
   const key = table.schema?.primaryKey;
   if (!key) return discovered.length > 0;
   return key.every((part) => columns.some((column) => column.key === part && isFixed(column)));
+}
+
+/** An aggregate of only an outer query's columns belongs to that query, whose WHERE cannot hold one. */
+export function checkAggregateLevel(frame: Frame, call: tree.Call, read: readonly Edge[]): void {
+  const [first] = read;
+  const name = first && nameOf(first.column);
+  for (let outer = frame.context.outer; outer && name; outer = outer.context.outer) {
+    const { inputs } = outer.scope;
+    if (!outer.aggregatesBarred || !read.every(({ input }) => input && inputs.includes(input))) continue;
+    const message = `${name.text} is not in this subquery's tables, so it aggregates the outer query's, which is not allowed here.`;
+    addFault(frame.context.tracer, 'ungrouped-column', message, call.span, [first.column.scope], name);
+  }
 }

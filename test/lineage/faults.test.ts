@@ -17,6 +17,8 @@ test.each([
   ['create view v as select * from t, u', 'duplicate-column: *'],
   ['select *, count(*) from u group by id', 'ungrouped-column: *'],
   ['select coalesce(a, 0), count(*) from t', 'ungrouped-column: a'],
+  ['select id + a, a from t group by 1', 'ungrouped-column: a'],
+  ['select id from t where a < (select max(a) from u)', 'ungrouped-column: max(a)'],
   ['select distinct a from t order by b', 'ungrouped-column: b'],
   ['select a from t where t > 50', 'missing-column: t'],
   ['select a + 1 as n from t where n > 0', 'missing-column: n'],
