@@ -11,8 +11,6 @@ import { Script } from 'node:vm';
 setFlagsFromString('--semi-space-growth-factor=16');
 // The index stays alive, and V8 would otherwise let the heap grow to several times its size between collections.
 setFlagsFromString('--heap-growing-percent=50');
-// A command ends before inlining has paid for its compiling.
-if (process.argv[2] !== 'lsp') setFlagsFromString('--no-turbo-inlining');
 
 const program = join(__dirname, 'headwater.js');
 // One for each subcommand, since each calls other functions.
