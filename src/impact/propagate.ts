@@ -130,6 +130,8 @@ function noteRenames(run: Run): void {
     const removal = formerly === undefined ? undefined : run.changes.get(formerly)?.[0];
     if (removal?.kind !== 'asset-removed') continue;
     const to = run.nameOf(asset);
+    // Of two tables with one name, the one that is left gets a new id, which is no edit of it.
+    if (to === removal.name) run.changes.delete(removal.asset);
     Object.assign(removal, {
       kind: 'asset-renamed',
       to,

@@ -16,7 +16,9 @@ export function stepWords(run: Run, { asset, column }: Pick<Step, 'asset' | 'col
 /** The end of a finding's sentence, which says how the change reaches it. */
 export function reasonWords(run: Run, asset: AssetId, cause: Step | undefined): string {
   if (!cause) return '';
-  return cause.asset === asset && !cause.previous
-    ? ', because a macro, var or setting changed its SQL'
-    : `, through ${stepWords(run, cause)}`;
+  if (cause.asset !== asset || cause.previous) return `, through ${stepWords(run, cause)}`;
+  const file = cause.change?.file;
+  return file !== undefined && run.isEdited(file)
+    ? `, because of the edit in ${file}`
+    : ', because a macro, var or setting changed its SQL';
 }

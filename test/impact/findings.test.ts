@@ -239,3 +239,25 @@ select id from star`);
     );
   });
 });
+
+test('a COPY by position into a table that lost a column is unknown', () => {
+  const files = "--- t.sql\ncreate table t (a int, b int);\n--- load.sql\ncopy t from 't.csv' csv;";
+  checkFindings(files, '--- t.sql\ncreate table t (a int);', ['unknown load.sql:1 b']);
+});
+
+test('unread text that names a table is unknown only if it may use the changed column', () => {
+  const files = `--- t.sql
+create table t (id int, email text);
+--- named.sql
+frobnicate t (email);
+--- other.sql
+frobnicate t (id);`;
+  checkFindings(files, '--- t.sql\ncreate table t (id int);', ['unknown named.sql:1']);
+});
+
+test('deleting one of two tables with the same name does not rename the other', () => {
+  const copy = (folder: string) =>
+    `--- ${folder}/t.sql\ncreate table s.t as select '${folder}' as a;\n--- ${folder}/u.sql\ncreate table s.u as select a from s.t;\n`;
+  const { changes } = reportOf(copy('duckdb') + copy('postgres'), '--- postgres/t.sql\n', {});
+  expect(changes.map(({ kind, file }) => `${kind} ${file}`)).toEqual(['asset-removed postgres/t.sql']);
+});

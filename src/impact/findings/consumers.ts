@@ -59,6 +59,12 @@ function compareEffects(
     for (const column of effect.definesShape
       ? effect.columns.filter(({ key }) => formerColumns.has(key))
       : [...effect.columns, ...lost]) {
+      const removal = lost.includes(column) ? comparison.drift.removed.get(column.key) : undefined;
+      if (removal && effect.operation === 'copy') {
+        const message = `This fills ${name} by position, and ${removal.name} is gone. Check that its file has lost it too.`;
+        drafts.push({ ...draft('unknown', removal.step, '', { ...column, line: effect.line }), message });
+        continue;
+      }
       const value = lost.includes(column) ? undefined : column.value;
       const was = formerColumns.get(column.key)?.value;
       // A name that a star has doubled keeps its values in one of its two places.

@@ -46,7 +46,10 @@ export function findMentions(run: Run, summaries: readonly FileSummary[]): Draft
     const sought = hasUnreadText(summary) && summary.kind !== 'dbt' ? changed : routines;
     if (sought.length === 0) return [];
     const words = wordsOf(run, summary);
-    const found = sought.find(({ asset, word }) => words.has(word) && !isLinked(summary, asset));
+    const found = sought.find(
+      ({ asset, word, isRoutine }) =>
+        words.has(word) && !isLinked(summary, asset) && (isRoutine || mayUseChange(run, summary, asset)),
+    );
     return found ? [mention(run, summary, found.word, found.step)] : [];
   });
 }
@@ -75,6 +78,21 @@ function wordsOf(run: Run, summary: FileSummary): ReadonlySet<string> {
   let words = wordsByFile.get(summary);
   if (!words) wordsByFile.set(summary, (words = new Set(run.working.text(summary.path)?.toLowerCase().match(WORD))));
   return words;
+}
+
+/** Text can take a column without naming it: by a star, by position, or by a natural join. */
+const UNNAMED_USE = /(?:\bselect|\bdistinct|\breturning|[.,])\s*\*|\b(?:insert|merge|copy|load|natural)\b/i;
+
+/** Where only some columns changed, a file that uses none of them is not affected. */
+function mayUseChange(run: Run, summary: FileSummary, asset: AssetId): boolean {
+  const drift = run.drifts.get(asset);
+  if (!drift || drift.gone || drift.rows || drift.unknown) return true;
+  const words = wordsOf(run, summary);
+  const keys = [...drift.changed.keys(), ...drift.removed.keys(), ...drift.retyped.keys()];
+  const isNamed = (key: string): boolean => (key.toLowerCase().match(WORD) ?? []).every((word) => words.has(word));
+  // SQL that is built at run time may be given its columns from anywhere.
+  const isBuilt = summary.problems.some(({ code }) => code === 'dynamic');
+  return isBuilt || keys.some(isNamed) || UNNAMED_USE.test(run.working.text(summary.path) ?? '');
 }
 
 function isLinked({ flows, assets }: FileSummary, asset: AssetId): boolean {
