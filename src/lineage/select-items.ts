@@ -113,11 +113,12 @@ function traceRepeat(frame: Frame, item: tree.SelectItem, slot: Slot): void {
 
 function traceStar(frame: Frame, item: tree.SelectItem, star: tree.StarExpression): void {
   const { scope } = frame;
-  for (const slot of expandStar(frame, star)) {
-    if (scope.columns.length >= MAX_COLUMNS) {
-      reportTooWide(frame, star);
-      return;
-    }
+  const slots = expandStar(frame, star);
+  if (scope.columns.length + slots.length > MAX_COLUMNS) {
+    refuseStars(frame, star);
+    return;
+  }
+  for (const slot of slots) {
     if (slot.replacement) {
       const column = addColumn(scope, undefined, slot.replacement.span, slot.replacement);
       if (traceValue(frame, column, slot.replacement).aggregated) frame.aggregated.add(column);
@@ -146,9 +147,12 @@ function addSlotColumn({ scope }: Frame, item: tree.SelectItem, slot: Slot, expr
   return column;
 }
 
-function reportTooWide({ scope, context }: Frame, { span }: tree.StarExpression): void {
-  const message = `This select has over ${MAX_COLUMNS} columns, so the rest are not traced. List the ones that it needs.`;
+/** What earlier stars gave goes too, or every select that reads this one would be as wide. */
+function refuseStars({ scope, context }: Frame, { span }: tree.StarExpression): void {
+  const message = `This select has over ${MAX_COLUMNS} columns, so its stars are not traced. List the ones that it needs.`;
   context.tracer.session.problems.push({ code: 'unsupported', severity: 'warning', message, span });
   scope.gaps.push({ span, reason: message });
+  scope.columns = scope.columns.filter(({ expression }) => expression?.kind !== 'star');
+  scope.index = undefined;
   addWildcard(scope, span).incomplete = true;
 }

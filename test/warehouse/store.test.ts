@@ -1,7 +1,9 @@
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFile, execFileSync, spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { dirname, join } from 'node:path';
+import { promisify } from 'node:util';
+import { build } from 'esbuild';
 import { expect, test } from 'vitest';
 import { readSnapshot } from '../../src/model/snapshot-reader';
 import { loadSnapshot, serialize, updateSnapshot } from '../../src/warehouse/store';
@@ -97,4 +99,17 @@ test('the reader takes a byte-order mark and CRLF', () => {
 test('damaged snapshots are refused or safe to use', () => {
   const { accepted, refused } = fuzzSnapshots(1, (count) => count < 1500);
   expect(Math.min(accepted, refused)).toBeGreaterThan(100);
+});
+
+test('processes that write at the same time lose nothing', { timeout: 60_000 }, async () => {
+  const project = temporaryFolder();
+  const outfile = join(temporaryFolder(), 'store.cjs');
+  await build({ entryPoints: ['src/warehouse/store.ts'], bundle: true, platform: 'node', outfile });
+  await save(project);
+  const script = `const [store, project] = process.argv.slice(1);
+    for (let turn = 0; turn < 5; turn++)
+      require(store).updateSnapshot(project, 'snowflake:dev', new AbortController().signal, (previous) =>
+        ({ ...previous, edges: [...previous.edges, previous.edges[0]] }));`;
+  await Promise.all([1, 2, 3].map(() => promisify(execFile)(process.execPath, ['-e', script, outfile, project])));
+  expect((await loadSnapshot(project, 'snowflake:dev'))?.edges).toHaveLength(25);
 });

@@ -10,7 +10,7 @@ const sized = (text: string, size: number): FileContent => ({ ...textContent(tex
 const lines = (count: number, line: (index: number) => string) =>
   Array.from({ length: count }, (_, index) => line(index)).join('\n');
 const ALIAS_BOMB = `a0: &a0 [x, x]\n${lines(40, (n) => `a${n + 1}: &a${n + 1} [*a${n}, *a${n}]`)}`;
-const DOUBLING = `with c0 as (select 1 a) ${lines(15, (n) => `, c${n + 1} as (select * from c${n} x, c${n} y)`)}`;
+const DOUBLING = `with c0 as (select 1 a) ${lines(40, (n) => `, c${n + 1} as (select x.*, y.* from c${n} x, c${n} y)`)}`;
 
 test.each([
   ['big.sql', 8, 'select 1'],
@@ -27,7 +27,7 @@ test.each(
   [
     ['models/m.sql', `select ${'('.repeat(5000)}1${')'.repeat(5000)}`, 'more than 500 levels'],
     ['models/m.sql', `select 1 ${'{% if 1 %}'.repeat(5000)}${'{% endif %}'.repeat(5000)}`, 'more than 100 deep'],
-    ['models/m.sql', `${DOUBLING} select 1 from c15`, 'over 20000 columns'],
+    ['models/m.sql', `${DOUBLING} select 1 from c40`, 'over 20000 columns'],
     ['models/m.yml', `models: ${'['.repeat(5000)}${']'.repeat(5000)}`, '100'],
     ['models/m.yml', ALIAS_BOMB, 'five million values'],
     ['headwater.yml', `exclude: ${'['.repeat(20_000)}${']'.repeat(20_000)}`, 'nests too deeply'],
