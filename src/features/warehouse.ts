@@ -1,10 +1,7 @@
-import { isCheckKind, type AssetId } from '../model/asset';
+import { isCheckKind, NOT_TABLES, type AssetId } from '../model/asset';
 import type { FetchTargets, FileParams, TargetParams, WarehouseStatus } from '../protocol';
 import { uniqueBy } from '../support/collections';
 import type { Context } from './context';
-
-/** Kinds that have a name in SQL, but are not tables that a catalog lists. */
-const NOT_TABLES: ReadonlySet<string> = new Set(['stage', 'path', 'procedure', 'function', 'task']);
 
 /** The tables of an asset, a file or the project, under their production names. */
 export function warehouseTargets(

@@ -84,3 +84,6 @@ export function columnKey(name: string): string {
 export function isCheckKind(kind: string): boolean {
   return kind === 'test' || kind === 'documentation' || kind === 'contract';
 }
+
+/** Kinds that have a name in SQL, but are not tables that a catalog lists. */
+export const NOT_TABLES: ReadonlySet<string> = new Set(['stage', 'path', 'procedure', 'function', 'task']);

@@ -1,7 +1,7 @@
 import type { DialectName } from '../dialect/dialect';
 import { findDialect } from '../dialect/dialects';
 import type { Asset } from '../graph';
-import type { AssetId, RelationAddress } from '../model/asset';
+import { NOT_TABLES, type AssetId, type RelationAddress } from '../model/asset';
 import type { Dataset, DatasetName } from '../protocol';
 import type { ExportSource } from './export';
 import { datasetAt, DEFAULT_NAMESPACE, defaultNamespace, joinName, keyOf } from './names';
@@ -14,8 +14,6 @@ export interface Datasets {
   readonly namespaces: Readonly<Partial<Record<DialectName, string>>>;
 }
 
-/** Kinds that have a name in SQL, but are not tables. */
-const NOT_TABLES: ReadonlySet<string> = new Set(['stage', 'path', 'procedure', 'function', 'task']);
 const TYPES: Readonly<Record<string, DatasetType>> = {
   view: { datasetType: 'VIEW' },
   materialized_view: { datasetType: 'VIEW', subType: 'MATERIALIZED' },

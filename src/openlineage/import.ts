@@ -4,6 +4,7 @@ import type { Evidence } from '../model/evidence';
 import type { Contribution, Flow, Hop } from '../model/flow';
 import { isRowRole } from '../model/role';
 import type { DatasetName } from '../protocol';
+import { append } from '../support/collections';
 import { keyOf, locationOf, platformOf, splitName, type OpenLineageConfig } from './names';
 import type { ReadDataset, ReadEvent, ReadSource } from './read';
 import { currentRuns, distinctDatasets, type Run } from './runs';
@@ -160,7 +161,7 @@ function writeOf(run: Run, output: ReadDataset, nodes: Nodes): Flow | undefined 
     // Older producers repeat a filter or join under every column. In our own events it is that of a subquery.
     if (source.output === undefined || (isRowRole(hop.role) && run.integration !== 'headwater'))
       rowSources.set(`${key}\0${hop.role}`, hop);
-    else columns.set(source.output, [...(columns.get(source.output) ?? []), hop]);
+    else append(columns, source.output, hop);
   }
   // With several outputs, only column lineage tells which inputs feed this one.
   const inputs = run.outputs.length > 1 && uses.size > 0 ? [] : assetsOf(run.inputs, nodes);

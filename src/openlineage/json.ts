@@ -1,8 +1,10 @@
+import { isRecord } from '../support/unknown';
+
 /** An object from an event. Its fields are read leniently, since producers add, omit and null them. */
 export type Json = Readonly<Record<string, unknown>>;
 
 export function objectOf(value: unknown): Json {
-  return typeof value === 'object' && value !== null && !Array.isArray(value) ? (value as Json) : {};
+  return isRecord(value) ? value : {};
 }
 
 export function objectsOf(value: unknown): Json[] {

@@ -1,3 +1,4 @@
+import { compareText } from '../support/collections';
 import { keyOf } from './names';
 import type { ReadDataset, ReadEvent } from './read';
 
@@ -26,8 +27,8 @@ export function currentRuns(events: readonly ReadEvent[]): Run[] {
   });
 }
 
-function byTime({ time: left = '' }: ReadEvent, { time: right = '' }: ReadEvent): number {
-  return left === right ? 0 : left < right ? -1 : 1;
+function byTime(left: ReadEvent, right: ReadEvent): number {
+  return compareText(left.time, right.time);
 }
 
 function together(earlier: Run, later: ReadEvent): Run {

@@ -2,6 +2,7 @@ import type { Graph } from '../graph';
 import { columnKey, type AssetFacts, type AssetId, type AssetTag, type ColumnFacts } from '../model/asset';
 import type { Evidence, Place } from '../model/evidence';
 import type { ContainerFacts, Contribution } from '../model/flow';
+import { append } from '../support/collections';
 import { matchesAny, tagKey } from './sensitivity';
 
 /** From the one that wins. */
@@ -60,9 +61,7 @@ export class Settings {
   private add(setting: Setting): void {
     this.all.push(setting);
     if (setting.asset === undefined) return void this.containers.push(setting);
-    const others = this.byAsset.get(setting.asset);
-    if (others) others.push(setting);
-    else this.byAsset.set(setting.asset, [setting]);
+    append(this.byAsset, setting.asset, setting);
   }
 
   private around(asset: AssetId): Setting[] {
