@@ -16,6 +16,7 @@ test.each([
     'column-changed n 3',
   ],
   ['select a from t\nwhere b > 1', 'select a from t\nwhere b > 2', 'filter-changed null 3'],
+  ['select a from t\nwhere a > 1\nand b > 1', 'select a from t\nwhere a > 1\nand b > 2', 'filter-changed null 4'],
   ['select sum(a) as s from t\nwhere b > 1', 'select sum(a) as s from t', 'filter-changed null 2'],
   ['select a from t\njoin u using (id)', 'select a from t\nleft join u using (id)', 'join-changed null 3'],
   ['select a from t', 'select distinct a from t', 'distinct-changed null 2'],

@@ -3,7 +3,7 @@ import type { Place } from '../../model/evidence';
 import type { Change, ChangeKind } from '../../protocol/impact';
 import { groupBy, oncePer } from '../../support/collections';
 import type { Effect } from '../meaning/meaning';
-import { lineOfTerm, termsUnder, wordingOf, type Clause, type Term } from '../meaning/terms';
+import { childrenOfTerm, lineOfTerm, termsUnder, wordingOf, type Clause, type Term } from '../meaning/terms';
 import type { Run } from '../run';
 import { diffColumns } from './column-diff';
 import type { Profile, Writer } from './profile';
@@ -187,15 +187,20 @@ interface PlacedClause extends Place {
   readonly wording: () => number;
 }
 
-function clausesOf({ writers }: Profile): PlacedClause[] {
+/** Each stands at the first of its conditions that the other state lacks. */
+function clausesOf({ writers }: Profile, other: Profile): PlacedClause[] {
+  const known = hashesOf(other);
   return writers.flatMap(({ file, meaning: { terms }, effects, weighing }) => {
+    const isEdited = (part: Term): boolean => !known.has(weighing.hashes[part] ?? 0) && lineOfTerm(terms, part) > 0;
+    const lineOf = (term: Term, clause: Clause): number =>
+      lineOfTerm(terms, (clause === 'filter' ? [...childrenOfTerm(terms, term)].find(isEdited) : undefined) ?? term);
     const used = new Set(effects.flatMap(({ rows }) => [...termsUnder(terms, rows)]));
     return terms.clauses
       .filter(({ term }) => used.has(term))
       .map(({ term, clause }) => ({
         file,
         clause,
-        line: lineOfTerm(terms, term),
+        line: lineOf(term, clause),
         hash: weighing.hashes[term] ?? 0,
         wording: () => wordingOf(terms, term),
       }));
@@ -211,7 +216,7 @@ function differingClauses(run: Run, before: Profile, after: Profile): PlacedClau
     const [oldKeys, currentKeys] = [new Set(old.map(keyOf)), new Set(current.map(keyOf))];
     return [old.filter((each) => !currentKeys.has(keyOf(each))), current.filter((each) => !oldKeys.has(keyOf(each)))];
   };
-  const moved = unshared([clausesOf(before), clausesOf(after)], ({ hash }) => hash);
+  const moved = unshared([clausesOf(before, after), clausesOf(after, before)], ({ hash }) => hash);
   const reworded = unshared(moved, ({ wording }) => wording());
   const [old, current] = reworded.flat().length > 0 ? reworded : moved;
   return [...current, ...old.map((each) => ({ ...each, ...placeNow(run, each) }))];

@@ -153,7 +153,7 @@ export function weigh(terms: Terms, hashOfLeaf: (leaf: Leaf) => number | undefin
 
 type Links = Readonly<Record<'layout' | 'children', Int32Array | readonly number[]>>;
 
-function childrenOfTerm({ layout, children }: Links, term: Term): Iterable<Term> {
+export function childrenOfTerm({ layout, children }: Links, term: Term): Iterable<Term> {
   return children.slice(layout[(term - 1) * FIELDS] ?? 0, layout[term * FIELDS] ?? 0);
 }
 
