@@ -2,8 +2,8 @@ import { TemplateError } from './value';
 
 export const DEFAULT_STEPS = 3_000_000;
 export const MAX_DEPTH = 100;
-export const MAX_TEXT = 8_000_000;
-export const MAX_ITEMS = 1_000_000;
+const MAX_TEXT = 8_000_000;
+const MAX_ITEMS = 1_000_000;
 
 /** Unlike other faults, this one abandons the whole outermost statement. */
 export class LimitError extends TemplateError {}

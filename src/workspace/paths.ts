@@ -1,3 +1,5 @@
+import { folderOf } from '../support/paths';
+
 /** Starts the path of SQL that a warehouse snapshot holds. */
 export const VIRTUAL_PREFIX = 'warehouse:';
 
@@ -8,10 +10,6 @@ export function isVirtual(path: string): boolean {
 /** An absolute path, a Windows one or a URI. */
 export function isOutside(path: string): boolean {
   return /^(?:[/\\]|[a-z][a-z\d+.-]*:)/i.test(path);
-}
-
-export function folderOf(path: string): string {
-  return path.slice(0, Math.max(0, path.lastIndexOf('/')));
 }
 
 export function baseName(path: string): string {

@@ -1,6 +1,7 @@
 import type { DbtHost } from '../dbt';
 import type { DialectName } from '../dialect/dialect';
 import type { Contribution } from '../model/flow';
+import { messageOf } from '../support/unknown';
 import type { Files } from './files';
 import { sizeRefusal } from './limits';
 import type { Query as EngineQuery } from './memo/cell';
@@ -81,8 +82,4 @@ export function readFile(state: State, path: string): Reading {
 
 export function readText(state: State, path: string): string | undefined {
   return readFile(state, path).text;
-}
-
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
 }

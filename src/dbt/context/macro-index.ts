@@ -1,7 +1,8 @@
 import { macroValue, parseTemplate, type Block, type HostObject, type Template } from '../../jinja';
+import { append } from '../../support/collections';
 import { isBuiltinImplementation } from '../builtins/lookup';
 import { dataQuery, objectQuery, splitKey, type DbtHost } from '../host';
-import { addTo, asList, asObject, asTexts } from '../json';
+import { asList, asObject, asTexts } from '../json';
 import { dispatchPrefixes } from '../project/adapters';
 import { filesWithRole } from '../project/files';
 import { packageNamed, projectFile, projectName } from '../project/packages';
@@ -123,7 +124,7 @@ const macroTable = objectQuery('macroTable', (host, root) => {
   const table = new Map<string, MacroHome[]>();
   for (const file of filesWithRole(host, root, 'macro')) {
     for (const name of macroOutline(host, root, file.path).names)
-      addTo(table, name, { name, package: file.package, file: file.path });
+      append(table, name, { name, package: file.package, file: file.path });
   }
   return table;
 });

@@ -1,6 +1,6 @@
 import { parseTemplate } from '../../jinja';
+import { append } from '../../support/collections';
 import { dataQuery, objectQuery, type DbtHost } from '../host';
-import { addTo } from '../json';
 import { extensionOf, stemOf } from '../paths';
 import { filesWithRole, projectFiles, type ProjectFile } from '../project/files';
 import type { NodeEntry, NodeKind } from '../types';
@@ -70,9 +70,9 @@ const resourceTable = objectQuery('resourceTable', (host, root): NodeTable => {
     }
     const { entry, properties } = record;
     byId.set(entry.id, record);
-    addTo(byName, entry.name, entry);
-    addTo(byFile, entry.file, record);
-    if (properties && properties.file !== entry.file) addTo(byFile, properties.file, record);
+    append(byName, entry.name, entry);
+    append(byFile, entry.file, record);
+    if (properties && properties.file !== entry.file) append(byFile, properties.file, record);
   }
   return { byId, byName, byFile };
 });
@@ -84,7 +84,7 @@ function allRecords(host: DbtHost, root: string): NodeRecord[] {
     if (file.role !== 'properties') continue;
     for (const patch of yamlOutline(host, root, file.path).patches) {
       const stems = patch.versions.map(({ version, stem }) => stem ?? `${patch.name}_v${version}`);
-      for (const stem of new Set([patch.name, ...stems])) addTo(patches, stem, { ...patch, file });
+      for (const stem of new Set([patch.name, ...stems])) append(patches, stem, { ...patch, file });
     }
   }
   const patched = (kind: NodeKind, name: string, file: ProjectFile): NodeRecord => {

@@ -1,3 +1,4 @@
+import { lastBy } from '../../support/collections';
 import { evaluateJson, startupEvaluator } from '../context/evaluate';
 import { dataQuery, type DbtHost } from '../host';
 import { asList, asObject, asText, asTexts } from '../json';
@@ -90,7 +91,7 @@ export const missingPackages = dataQuery('missingPackages', (host, root): readon
   const missing = listed.filter(
     ({ name, nameIsCertain }) => !installed.has(plain(name)) && (nameIsCertain || unclaimed-- <= 0),
   );
-  return [...new Map(missing.map((dependency) => [dependency.name, dependency])).values()];
+  return lastBy(missing, ({ name }) => name);
 });
 
 /** The other projects that dependencies.yml lets this one refer to. */

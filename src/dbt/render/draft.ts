@@ -1,4 +1,5 @@
 import { callSites, parseTemplate, type CallSite } from '../../jinja';
+import { lastBy } from '../../support/collections';
 import type { Problem } from '../../text/problem';
 import { spanContains, type Span } from '../../text/span';
 import type { NodeContext } from '../context/node-context';
@@ -14,12 +15,12 @@ export interface Draft extends Partial<Pick<Rendering, 'variants' | 'calls' | 'a
 
 export function finish(contexts: readonly NodeContext[], draft: Draft): Rendering {
   const { variants = [], calls = [], addedColumns = [], complete = true } = draft;
-  const references = distinct(
+  const references = lastBy(
     contexts.flatMap((context) => context.references),
     ({ span, text }) => `${span.start} ${text}`,
   );
   const problems = innermost(
-    distinct(
+    lastBy(
       contexts.flatMap((context) => context.problems),
       ({ span, message }) => `${span.start} ${span.end} ${message}`,
     ),
@@ -36,10 +37,6 @@ function innermost(problems: readonly Problem[]): Problem[] {
     const next = sorted[index + 1];
     return next?.message !== message || !spanContains(span, next.span);
   });
-}
-
-function distinct<Item>(items: Item[], keyOf: (item: Item) => string): Item[] {
-  return items.length < 2 ? items : [...new Map(items.map((item) => [keyOf(item), item])).values()];
 }
 
 export function gapProblem(span: Span, reason: string, remedy?: string): Problem {

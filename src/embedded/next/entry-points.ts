@@ -1,4 +1,5 @@
-import { EXTENSIONS, Imports, joined, parentOf } from '../script/imports';
+import { folderOf } from '../../support/paths';
+import { EXTENSIONS, Imports, joined } from '../script/imports';
 import type { CodeModule } from '../script/terms';
 import type { CodeHost, EntryPoint } from '../types';
 import { Reach } from './reach';
@@ -55,7 +56,7 @@ export function findEntryPoints(path: string, host: CodeHost): EntryPoint[] {
 /** What a page is drawn inside is part of its screen. */
 function layoutsOf({ path, appFolder }: RouteFile, host: CodeHost): CodeModule[] {
   const layouts: CodeModule[] = [];
-  for (let folder = parentOf(path); folder.length >= appFolder.length; folder = parentOf(folder)) {
+  for (let folder = folderOf(path); folder.length >= appFolder.length; folder = folderOf(folder)) {
     const found = EXTENSIONS.slice(0, 4)
       .map((end) => `${folder}/layout${end}`)
       .find((candidate) => host.read(candidate) !== undefined);

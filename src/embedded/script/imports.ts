@@ -1,3 +1,4 @@
+import { folderOf } from '../../support/paths';
 import type { CodeHost } from '../types';
 import { type CodeModule, COMMONJS_EXPORTS, type Term } from './terms';
 
@@ -30,7 +31,7 @@ export class Imports {
     let modules = this.loaded.get(from);
     if (!modules) this.loaded.set(from, (modules = new Map<string, CodeModule | undefined>()));
     if (!modules.has(source)) {
-      const path = this.resolve(parentOf(from), source);
+      const path = this.resolve(folderOf(from), source);
       modules.set(source, path === undefined ? undefined : this.host.module(path));
     }
     return modules.get(source);
@@ -88,7 +89,7 @@ export class Imports {
     if (!options) {
       options =
         this.readOptions(joined(folder, 'tsconfig.json'), 0) ?? this.readOptions(joined(folder, 'jsconfig.json'), 0);
-      options ??= folder === '' ? {} : this.optionsFor(parentOf(folder));
+      options ??= folder === '' ? {} : this.optionsFor(folderOf(folder));
       this.options.set(folder, options);
     }
     return options;
@@ -97,7 +98,7 @@ export class Imports {
   private readOptions(path: string, depth: number): CompilerOptions | undefined {
     const text = depth > MAX_EXTENDS || path.startsWith('..') ? undefined : this.host.read(path);
     if (text === undefined) return undefined;
-    const folder = parentOf(path);
+    const folder = folderOf(path);
     const config = recordOf(parseJsonWithComments(text));
     const { baseUrl, paths } = recordOf(config.compilerOptions);
     let options: CompilerOptions = {};
@@ -119,10 +120,6 @@ export function isOwnCode(source: string): boolean {
     /^(?:\.|[@~#]\/)/.test(source) &&
     !/\.(?:s?css|less|json|svg|png|jpe?g|webp|avif|gif|ico|mdx?|woff2?|sql)$/i.test(source)
   );
-}
-
-export function parentOf(path: string): string {
-  return path.slice(0, Math.max(0, path.lastIndexOf('/')));
 }
 
 export function joined(folder: string, relative: string): string {

@@ -16,7 +16,7 @@ import {
 export const FIELD_NAMES = ['year', 'month', 'day', 'hour', 'minute', 'second', 'microsecond'];
 const ORDINAL_OF_1970 = 719_163;
 
-export class Zone extends HostObject {
+class Zone extends HostObject {
   readonly typeName = 'tzinfo';
 
   constructor(
@@ -61,7 +61,7 @@ export function namedZone(name: string): Zone {
 }
 
 /** A timedelta, to the millisecond. */
-export class Duration extends HostObject {
+class Duration extends HostObject {
   readonly typeName = 'timedelta';
 
   constructor(readonly length: number) {

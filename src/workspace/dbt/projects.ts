@@ -1,7 +1,8 @@
 import { nodeEntry, nodesInFile, projectInfo, rootProjects, type NodeAddress, type NodeEntry } from '../../dbt';
 import type { AssetId } from '../../model/asset';
+import { folderOf } from '../../support/paths';
 import { isGenerated } from '../config/queries';
-import { baseName, folderOf, isOutside, isUnder, joinPath } from '../paths';
+import { baseName, isOutside, isUnder, joinPath } from '../paths';
 import { dataQuery, listingInput, type State } from '../state';
 
 const PROJECT_FILE = 'dbt_project.yml';

@@ -1,6 +1,7 @@
 import { unreadCode, type EntryPoint } from '../../embedded';
 import type { AssetFacts, AssetId } from '../../model/asset';
 import type { FlowColumn } from '../../model/flow';
+import { lastBy } from '../../support/collections';
 import { dataQuery, readText, type State } from '../state';
 import type { StatementSummary } from '../types';
 import { fingerprintOf } from '../units/fingerprint';
@@ -88,7 +89,7 @@ function linksOf(entry: EntryPoint, callees: readonly Callee[], locator: Locator
 
 function functionsOf(state: State, { queries }: EntryPoint): Callee[] {
   const callees = queries.flatMap(({ path, index }) => calleesIn(state, path)[index] ?? []);
-  return [...new Map(callees.map((callee) => [callee.id, callee])).values()];
+  return lastBy(callees, ({ id }) => id);
 }
 
 function routesOf(state: State, { requests, root }: EntryPoint): Callee[] {

@@ -1,4 +1,5 @@
 import type { AssetId, RelationAddress } from '../../model/asset';
+import { compareText } from '../../support/collections';
 import { nearness } from '../paths';
 import type { State } from '../state';
 import { matchNames, NO_MATCH } from './match';
@@ -77,6 +78,5 @@ export function rankOf({ file, position, action }: Pick<Definition, 'file' | 'po
 }
 
 function inOrder(left: Definition, right: Definition): number {
-  const [first, second] = [rankOf(left), rankOf(right)];
-  return first === second ? 0 : first < second ? -1 : 1;
+  return compareText(rankOf(left), rankOf(right));
 }

@@ -1,5 +1,6 @@
+import { folderOf } from '../../support/paths';
 import { folderConfig } from '../config/queries';
-import { baseName, folderOf } from '../paths';
+import { baseName } from '../paths';
 import type { State } from '../state';
 import type { Position } from './name-index';
 

@@ -1,7 +1,8 @@
 import type { DialectName } from '../../dialect/dialect';
 import type { AssetId } from '../../model/asset';
 import type { Schema } from '../../model/schema';
-import { messageOf, type Query, type State } from '../state';
+import { messageOf } from '../../support/unknown';
+import type { Query, State } from '../state';
 import type { AnalysedFragment, AnalysedNode, FileSummary } from '../types';
 import { analyseFile } from './file-unit';
 import { unitNode } from './keys';

@@ -1,6 +1,7 @@
 import { SNAPSHOT_FOLDER, type Snapshot } from '../../model/snapshot';
 import { readSnapshot } from '../../model/snapshot-reader';
-import { extensionOf, folderOf } from '../paths';
+import { folderOf } from '../../support/paths';
+import { extensionOf } from '../paths';
 import { dataQuery, folderInput, objectQuery, readFile, type State } from '../state';
 
 export interface SnapshotFile {
