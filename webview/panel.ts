@@ -58,7 +58,7 @@ export class Panel {
 
   constructor(readonly host: Host) {
     this.state = restoreState(host.loadState());
-    this.graph = simplify(this.view, this.display);
+    this.graph = this.simplified();
     this.engine = new LayoutEngine(host.workerScript);
   }
 
@@ -90,7 +90,7 @@ export class Panel {
     this.state = { ...this.state, request };
     if (isRecast && !isNew) this.setScene({ camera: undefined });
     this.view = view;
-    this.graph = simplify(view, this.display);
+    this.graph = this.simplified();
     // The cursor moved before this view came, so it was placed in older text.
     const atCursor = this.cursor && selectionAt(view, this.graph, this.cursor.uri, this.cursor.position);
     if (atCursor && !isNew) this.setScene({ selection: atCursor });
@@ -114,7 +114,7 @@ export class Panel {
 
   setDisplay(changes: Partial<Display>, hold = this.selection): void {
     this.setScene({ display: { ...this.display, ...changes } });
-    this.graph = simplify(this.view, this.display);
+    this.graph = this.simplified();
     this.redraw({ rearrange: true, hold });
   }
 
@@ -138,6 +138,14 @@ export class Panel {
   resized(): void {
     if (this.wanted || (this.picture && this.picture.flow !== this.flow)) this.redraw({});
     this.moved();
+  }
+
+  /** A group has no columns, so grouping unasked would cut a long path short. */
+  private simplified(): ShownGraph {
+    const { trace, tracePosition, whole } = this.state.request ?? {};
+    const isTraced = !whole && (trace ?? tracePosition) !== undefined;
+    const { view, display } = this;
+    return simplify(view, isTraced && display.groupBy === 'auto' ? { ...display, groupBy: 'none' } : display);
   }
 
   private setScene(changes: Partial<Scene>): void {

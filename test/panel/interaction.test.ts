@@ -187,6 +187,16 @@ describePanel('working with the panel', (suite) => {
     expect(await panel.page.locator('.details .sql').textContent()).toContain('charges');
   });
 
+  test('a path of many assets is not cut short by grouping', async () => {
+    const views = Array.from(
+      { length: 90 },
+      (_, at) => `--- views/v${at + 1}.sql\ncreate view v${at + 1} as select x from v${at}`,
+    );
+    const panel = await open(views.join('\n'), inPipeline);
+    await panel.search('v1.x');
+    expect(await panel.names('.column.lit')).toHaveLength(91);
+  });
+
   test('the pipeline filters by kind and by views, and groups by folder', async () => {
     const panel = await open(PIPELINE, { request: { kind: 'pipeline', whole: true } });
     await panel.click('options', 'kind-table');
