@@ -16,3 +16,10 @@ export function sizeRefusal(path: string, size: number): string | undefined {
     'If it is a dump, keep its DDL in a file of its own, and add this one to `exclude` in headwater.yml.'
   );
 }
+
+/** The links between columns that one script adds to the graph. A wide real model has some tens of thousands. */
+export const MAX_LINKS = 1_000_000;
+
+export const TOO_MANY_LINKS =
+  `This file links more than ${MAX_LINKS.toLocaleString('en-US')} pairs of columns, so the rest of its columns are not ` +
+  'traced. Split it into several files.';

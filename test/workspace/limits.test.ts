@@ -102,3 +102,14 @@ describe('an impact check', () => {
     expect(findingLines(checkImpact(baseline, workspace, 'main'))).toEqual(['unknown b.sql:1']);
   });
 });
+
+test('a file adds a million links to the graph at most, and the others are not affected', () => {
+  const list = (item: (index: number) => string) => lines(1100, item).replaceAll('\n', ', ');
+  const sql = `with x as (select coalesce(${list((n) => `a${n}`)}) as n from raw) select ${list((n) => `n as c${n}`)} from x`;
+  const { workspace } = fixture(`--- wide.sql\n${sql}\n--- small.sql\nselect a from raw`);
+  expect(workspace.problems()).toMatchObject([
+    { file: 'wide.sql', code: 'limit', message: expect.stringContaining('Split it') },
+  ]);
+  expect(workspace.summary('wide.sql')?.flows[0]?.columns.at(-1)).toMatchObject({ sources: [], incomplete: true });
+  expect(workspace.summary('small.sql')?.flows[0]?.incomplete).toEqual([]);
+});

@@ -4,6 +4,7 @@ import { append, groupBy } from '../../support/collections';
 import type { Workspace } from '../../workspace';
 import { combine, combineInAnyOrder, hashText } from '../meaning/hash';
 import { meaningOf, type Effect, type Meaning } from '../meaning/meaning';
+import { meaningFor } from '../meaning/part';
 import { weigh, type Leaf, type Term, type Weighing } from '../meaning/terms';
 import { columnKeys } from '../meaning/traits';
 import { factsIn } from '../run';
@@ -41,8 +42,6 @@ export interface ProfileColumn {
 }
 
 export type LeafHasher = (file: string, leaf: Leaf) => number | undefined;
-
-const effectsByTarget = new WeakMap<Meaning, Map<AssetId, Effect[]>>();
 
 export function profileOf(state: Workspace, asset: AssetId, files: readonly string[], hashOfLeaf: LeafHasher): Profile {
   const writers = files.flatMap((file) => writerIn(state, file, asset, hashOfLeaf) ?? []);
@@ -82,10 +81,10 @@ function outranks(earlier: AssetFacts, later: AssetFacts): boolean {
 function writerIn(state: Workspace, file: string, asset: AssetId, hashOfLeaf: LeafHasher): Writer | undefined {
   const meaning = meaningOf(state, file);
   if (!meaning) return undefined;
-  let byTarget = effectsByTarget.get(meaning);
-  if (!byTarget) effectsByTarget.set(meaning, (byTarget = groupBy(meaning.effects, ({ target }) => target)));
-  const effects = byTarget.get(asset);
-  return effects && { file, meaning, effects, weighing: weigh(meaning.terms, (leaf) => hashOfLeaf(file, leaf)) };
+  const own = meaningFor(meaning, asset);
+  return (
+    own && { file, meaning: own, effects: own.effects, weighing: weigh(own.terms, (leaf) => hashOfLeaf(file, leaf)) }
+  );
 }
 
 function columnsOf(definition: AssetFacts | undefined, writers: readonly Writer[]): ProfileColumn[] {

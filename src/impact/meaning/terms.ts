@@ -196,3 +196,30 @@ export function wordingOf(terms: Terms, root: Term): number {
   }
   return hashes.get(root) ?? 0;
 }
+
+/** Only the terms under some roots, numbered afresh, and the way from the old numbers to the new. */
+export function termsFor(terms: Terms, roots: readonly Term[]): { terms: Terms; renumber: (term: Term) => Term } {
+  const reached = new Set(roots);
+  for (const term of reached) for (const child of childrenOfTerm(terms, term)) reached.add(child);
+  const kept = [...reached].sort((a, b) => a - b);
+  const numbers = new Map(kept.map((term, position) => [term, position]));
+  const renumber = (term: Term): Term => numbers.get(term) ?? 0;
+  const children: number[] = [];
+  const layout = kept.flatMap((term) => {
+    for (const child of childrenOfTerm(terms, term)) children.push(renumber(child));
+    return [children.length, lineOfTerm(terms, term), terms.layout[term * FIELDS + 2] ?? 0];
+  });
+  const among = <Item extends { readonly term: Term }>(items: readonly Item[]): Item[] =>
+    items.filter(({ term }) => numbers.has(term)).map((item) => ({ ...item, term: renumber(item.term) }));
+  return {
+    renumber,
+    terms: {
+      hashes: Float64Array.from(kept, (term) => terms.hashes[term] ?? 0),
+      seeds: Float64Array.from(kept, (term) => terms.seeds[term] ?? 0),
+      layout: Int32Array.from(layout),
+      children: Int32Array.from(children),
+      leaves: among(terms.leaves),
+      clauses: among(terms.clauses),
+    },
+  };
+}

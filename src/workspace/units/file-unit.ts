@@ -13,7 +13,7 @@ import type { AnalysedFragment, FileFault, FileProblem, StatementSummary } from 
 import { adaptVirtual, virtualAsset, virtualFile } from '../warehouse/virtual-files';
 import { definitionFacts, exportOf, mentionFacts, noteFacts, routineFacts, shapingOf } from './facts';
 import { fingerprintOf } from './fingerprint';
-import { summarizeFlows, type FlowContext } from './flows';
+import { linkProblems, summarizeFlows, type FlowContext } from './flows';
 import { Locator } from './locator';
 import { fileKind, scriptsOf, textOf } from './scripts';
 import { Tables } from './tables';
@@ -108,6 +108,7 @@ function collect(state: State, context: FlowContext, into: Collected, code?: Con
   for (const container of notes.containers) into.containers.push(container);
   for (const fault of faults) into.faults.push(fault);
   for (const problem of lineage.problems) into.problems.push(locator.problem(problem));
+  into.problems.push(...linkProblems(flows));
 }
 
 /**

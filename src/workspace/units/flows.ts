@@ -6,7 +6,8 @@ import type { FlowColumn, Hop } from '../../model/flow';
 import { replaceHoles, type Fragment } from '../../text/fragment';
 import { spanContains, type Span } from '../../text/span';
 import { intern } from '../intern';
-import type { FileFault, StatementSummary } from '../types';
+import { MAX_LINKS, TOO_MANY_LINKS } from '../limits';
+import type { FileFault, FileProblem, StatementSummary } from '../types';
 import { BROKEN, isBroken } from './broken';
 import { functionsCalled } from './functions';
 import type { Locator } from './locator';
@@ -29,6 +30,10 @@ export interface FragmentFlows {
   readonly faults: FileFault[];
 }
 
+interface Tally extends FragmentFlows {
+  links: number;
+}
+
 /** A statement that writes only temporary tables. It lives on in the statements that read them. */
 interface Staged {
   readonly statement: StatementLineage;
@@ -40,7 +45,7 @@ interface Staged {
 /** Each statement as flows between assets, with temporary tables bridged. */
 export function summarizeFlows(context: FlowContext): FragmentFlows {
   const { lineage, locator } = context;
-  const result: FragmentFlows = { flows: [], faults: [] };
+  const result: Tally = { flows: [], faults: [], links: 0 };
   const staged: Staged[] = [];
   const stagedIn = new Map<Table, Staged[]>();
   for (const [statement, { reads, temporaries }] of collectReads(lineage, (span) => locator.line(span))) {
@@ -67,15 +72,19 @@ export function summarizeFlows(context: FlowContext): FragmentFlows {
   return result;
 }
 
-function addOutputs(context: FlowContext, own: Staged, outputs: readonly Output[], result: FragmentFlows): void {
+function addOutputs(context: FlowContext, own: Staged, outputs: readonly Output[], result: Tally): void {
   const { statement } = own;
   const owner = ownerOf(context, statement);
   const reads = claim(own, outputs[0]?.table?.asset ?? owner);
   for (const { operation, table, scope } of outputs) {
-    const columns = scope.columns.map((column) => flowColumn(context, column));
-    const rows = rowSources(scope).map(hopOf);
+    const columns = scope.columns.map((column) => flowColumn(context, column, result));
+    const isCut = result.links > MAX_LINKS;
+    const rows = isCut ? [] : rowSources(scope).map(hopOf);
+    result.links += rows.length;
     const flow = flowOf(context, statement.span, table?.asset ?? owner, operation, reads);
-    const incomplete = [...new Set([...flow.incomplete, ...doubtsAbout(columns, rows)])];
+    const incomplete = [
+      ...new Set([...flow.incomplete, ...doubtsAbout(columns, rows), ...(isCut ? [TOO_MANY_LINKS] : [])]),
+    ];
     result.flows.push({ ...flow, columns, rowSources: rows, incomplete });
   }
   // A routine fails with any statement of its body.
@@ -130,11 +139,13 @@ function callsOf(context: FlowContext): StatementSummary[] {
   });
 }
 
-function flowColumn({ locator }: FlowContext, column: Column): FlowColumn {
+function flowColumn({ locator }: FlowContext, column: Column, tally: Tally): FlowColumn {
   const name = column.name === null ? null : intern(replaceHoles(column.name));
-  const sources = columnSources(column).map(hopOf);
+  const isCut = tally.links > MAX_LINKS;
+  const sources = isCut ? [] : columnSources(column).map(hopOf);
+  tally.links += sources.length;
   const line = locator.line(column.nameSpan ?? column.span);
-  return column.incomplete ? { name, sources, line, incomplete: true } : { name, sources, line };
+  return column.incomplete || isCut ? { name, sources, line, incomplete: true } : { name, sources, line };
 }
 
 function hopOf({ table, column, role, path, candidates }: Source): Hop {
@@ -225,4 +236,11 @@ function assetsUnder(scopes: readonly Scope[]): AssetId[] {
     for (const { scope, use } of inputs) if (use !== 'filter' && use !== 'value') reached.add(scope);
   }
   return [...assets];
+}
+
+/** The problem of a script whose flows were cut short. */
+export function linkProblems(flows: readonly StatementSummary[]): FileProblem[] {
+  const cut = flows.find(({ incomplete }) => incomplete.includes(TOO_MANY_LINKS));
+  const line = cut?.evidence.place?.line ?? 1;
+  return cut ? [{ code: 'limit', severity: 'warning', message: TOO_MANY_LINKS, span: cut.span, line }] : [];
 }

@@ -32,7 +32,7 @@ import type { AnalysedFragment, FileFault, FileProblem, StatementSummary } from 
 import { BROKEN } from './broken';
 import { mentionFacts } from './facts';
 import { fingerprintOf } from './fingerprint';
-import { flowOf, summarizeFlows, type FlowContext } from './flows';
+import { flowOf, linkProblems, summarizeFlows, type FlowContext } from './flows';
 import { Locator } from './locator';
 import { Reads } from './reads';
 import { parsed } from './scripts';
@@ -139,6 +139,7 @@ function analyseVariant(work: NodeWork, tables: Tables, { kind, fragment }: Vari
   const locator = work.locator.within(fragment);
   const context: FlowContext = { fragment, lineage, locator, tables, consumer: asset, evidence: CODE };
   const { flows, faults } = summarizeFlows(context);
+  work.problems.push(...linkProblems(flows));
   const built = BUILT.includes(entry.kind);
   for (const flow of flows) {
     if (flow.target !== asset || flow.operation !== 'select') {
