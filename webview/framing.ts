@@ -1,6 +1,6 @@
-import { groupBy } from '../src/picture/collections';
 import type { Selection } from '../src/picture/display';
 import { boundsOf, enclose, type Picture, type Rectangle, rectangleOf } from '../src/picture/plan';
+import { groupBy } from '../src/support/collections';
 import type { Scene } from './state';
 import type { Viewport } from './viewport';
 import { cardOf, rectangleAt } from './whereabouts';

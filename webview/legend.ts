@@ -1,7 +1,7 @@
-import { uniqueBy } from '../src/picture/collections';
 import { shape } from '../src/picture/shape';
 import { DERIVATIONS, JOINS, type Look, lookOf, VERDICTS } from '../src/picture/vocabulary';
 import type { JoinType } from '../src/protocol/views';
+import { uniqueBy } from '../src/support/collections';
 import { type Content, element, fill, glyph, toSvg } from './dom';
 import { SHORTCUTS } from './keyboard';
 import type { Panel } from './panel';

@@ -1,6 +1,6 @@
 import type { Card, CardColumn, CardEdge, Metrics } from '../protocol/views';
+import { count } from '../support/words';
 import { fullName, type Graph } from './graph';
-import { plural } from './text';
 import { CLAUSES, DERIVATIONS, lookOf, ORIGINS, VERDICTS } from './vocabulary';
 
 // Whole, unclipped wording for tooltips and screen readers.
@@ -12,7 +12,7 @@ export function describeCard(card: Card): string {
     card.detail,
     card.state,
     card.verdict && VERDICTS[card.verdict].label,
-    card.columns.length > 0 && plural(card.columns.length, 'column'),
+    card.columns.length > 0 && count(card.columns.length, 'column'),
     card.metrics && describeMetrics(card.metrics),
     ...(card.badges ?? []).map((badge) => badge.text),
   );

@@ -1,5 +1,6 @@
 import type { Card } from '../protocol/views';
 import type { Direction } from '../protocol/views-messages';
+import { count } from '../support/words';
 import { describeCard, narrateCard } from './describe';
 import { drawRow } from './draw-row';
 import { allFaces, captionOf, type Face, PADDING } from './face';
@@ -7,7 +8,6 @@ import { icon } from './icons';
 import { label } from './label';
 import type { Plan } from './plan';
 import { type Child, classes, type Shape, shape, tooltip } from './shape';
-import { plural } from './text';
 import { hueOf, lookOf, VERDICTS } from './vocabulary';
 
 const RADIUS = 6;
@@ -107,7 +107,7 @@ function drawColumnsToggle({ measure }: Plan, { card, x, width, isExpanded }: Fa
   const span = measure(text, 'small') + 23;
   return control(
     'columns',
-    `${isExpanded ? 'Hide' : 'Show'} ${plural(card.columns.length, 'column')} (Space)`,
+    `${isExpanded ? 'Hide' : 'Show'} ${count(card.columns.length, 'column')} (Space)`,
     shape('rect', { class: 'hit', x: x + width - span - 3, y: middle - 10, width: span, height: 20, rx: 4 }),
     label({ text, font: 'small', className: 'quiet', x: x + width - 21, middle, room: 60, anchor: 'end' }, measure),
     icon(isExpanded ? 'chevron-up' : 'chevron-down', x + width - 19, middle - 6, 12),

@@ -1,5 +1,6 @@
 import type { CardColumn, CardEdge, ViewRole } from '../protocol/views';
-import { groupBy, pairKey, uniqueBy } from './collections';
+import { groupBy, uniqueBy } from '../support/collections';
+import { pairKey } from './collections';
 import { describeEdge } from './describe';
 import type { PlacedRow } from './face';
 import { choosesRows, ownersOf } from './graph';

@@ -1,5 +1,5 @@
 import type { Card, CardColumn, CardEdge, ViewRole } from '../protocol/views';
-import { append, groupBy } from './collections';
+import { append, groupBy } from '../support/collections';
 
 export interface OwnedColumn {
   readonly column: CardColumn;

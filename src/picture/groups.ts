@@ -1,8 +1,9 @@
 import type { Card, CardEdge, View } from '../protocol/views';
-import { groupBy, pairKey } from './collections';
+import { groupBy } from '../support/collections';
+import { count } from '../support/words';
+import { pairKey } from './collections';
 import type { Display } from './display';
 import { type Graph, indexGraph } from './graph';
-import { plural } from './text';
 import { worstVerdict } from './vocabulary';
 
 /** The assets of one folder or schema, drawn as one card until it is opened. */
@@ -77,7 +78,7 @@ function groupCard(id: string, { path, members }: Group, by: 'folder' | 'schema'
     id,
     kind: by,
     name: by === 'folder' ? path.split('/').slice(-2).join('/') : path,
-    detail: plural(members.length, 'asset'),
+    detail: count(members.length, 'asset'),
     columns: [],
     verdict: worstVerdict(members.map((member) => member.verdict)),
     facts: [
@@ -96,6 +97,6 @@ function mergeEdges(graph: Graph, homes: ReadonlyMap<string, string>): CardEdge[
     if (!first || (!homes.has(first.from) && !homes.has(first.to))) return edges;
     const [from, to] = [home(first.from), home(first.to)];
     const facts = edges.slice(0, 50).map((edge) => ({ label: nameOf(edge.from), value: `→ ${nameOf(edge.to)}` }));
-    return from === to ? [] : [{ id, from, to, use: 'flow', label: plural(edges.length, 'link'), facts }];
+    return from === to ? [] : [{ id, from, to, use: 'flow', label: count(edges.length, 'link'), facts }];
   });
 }

@@ -1,5 +1,6 @@
 import type { Card, CardEdge, View } from '../protocol/views';
-import { groupBy, largest, pairKey, uniqueBy } from './collections';
+import { groupBy, uniqueBy } from '../support/collections';
+import { largest, pairKey } from './collections';
 import type { Display, Flow, Selection } from './display';
 import { allFaces, buildFaces, type Face, type PlacedRow, ROW } from './face';
 import { ownersOf } from './graph';

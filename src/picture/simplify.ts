@@ -1,5 +1,6 @@
 import type { Card, CardEdge, ColumnSource, View } from '../protocol/views';
-import { pairKey, uniqueBy } from './collections';
+import { uniqueBy } from '../support/collections';
+import { pairKey } from './collections';
 import type { Display } from './display';
 import { choosesRows, type Graph, indexGraph } from './graph';
 import { gatherGroups, type Group } from './groups';

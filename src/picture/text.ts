@@ -55,7 +55,3 @@ export function wrap(words: readonly string[], most: number, fits: (line: string
 export function oneLine(text: string): string {
   return text.replace(/\s+/g, ' ').trim();
 }
-
-export function plural(count: number, noun: string): string {
-  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
-}

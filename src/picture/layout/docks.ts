@@ -1,4 +1,5 @@
-import { groupBy, largest, sum } from '../collections';
+import { groupBy } from '../../support/collections';
+import { largest, sum } from '../collections';
 import type { Box, LayoutInput, Place } from './types';
 
 // In a narrow pane there is no room for all the tables side by side, and lines from the far ones would wind between

@@ -1,4 +1,5 @@
-import { clamp, groupBy, largest, pairKey } from '../collections';
+import { groupBy } from '../../support/collections';
+import { clamp, largest, pairKey } from '../collections';
 import { type Docks, findDocks, undock, withDocks } from './docks';
 import { assignLayers, sizeAcross } from './layers';
 import { keepOrder, reduceCrossings } from './order';

@@ -1,4 +1,5 @@
-import { groupBy, largest, sum } from '../collections';
+import { groupBy } from '../../support/collections';
+import { largest, sum } from '../collections';
 import type { Box, LayoutInput, Link } from './types';
 import { BOX_GAP } from './place';
 
