@@ -1,6 +1,6 @@
 import { columnKey, type AssetFacts, type AssetId } from '../../model/asset';
 import type { Place } from '../../model/evidence';
-import { append, groupBy } from '../../support/collections';
+import { append } from '../../support/collections';
 import type { Workspace } from '../../workspace';
 import { combine, combineInAnyOrder, hashText } from '../meaning/hash';
 import { meaningOf, type Effect, type Meaning } from '../meaning/meaning';

@@ -16,6 +16,7 @@ import type { ScriptLineage } from '../../lineage/types';
 import { columnKey, type AssetFacts, type AssetId } from '../../model/asset';
 import type { FlowColumn } from '../../model/flow';
 import { tableKey, type Schema } from '../../model/schema';
+import { lastBy } from '../../support/collections';
 import { HOLE_OPEN } from '../../text/fragment';
 import type { Problem } from '../../text/problem';
 import { textOf, type Span } from '../../text/span';
@@ -258,11 +259,11 @@ function resultOf(work: NodeWork, facts: AssetFacts, tables: Tables): UnitResult
   return {
     assets: [
       { columns: schema?.columns.filter(({ name }) => name !== ''), open: schema?.open, ...facts },
-      ...distinct(work.mentions, ({ id }) => id).map(named),
+      ...lastBy(work.mentions, ({ id }) => id).map(named),
     ],
     flows,
-    problems: distinct(work.problems, ({ span, message }) => `${span.start} ${message}`),
-    faults: distinct(work.faults, ({ span, message }) => `${span.start} ${message}`),
+    problems: lastBy(work.problems, ({ span, message }) => `${span.start} ${message}`),
+    faults: lastBy(work.faults, ({ span, message }) => `${span.start} ${message}`),
     upstreamFiles: [...new Set([...tables.files(), ...referenced])].filter((file) => file !== entry.file),
     fingerprint: fingerprintOf(rendering.variants.map(({ fragment }) => fragment.sql)),
     exports: new Map([[asset, { kind: 'table', schema, dropped: false, dialect: reader.dialect.name }]]),
@@ -274,8 +275,4 @@ function named(facts: AssetFacts): AssetFacts {
   return facts.id.startsWith('missing:')
     ? { ...facts, name: facts.id.slice('missing:'.length), relation: undefined }
     : facts;
-}
-
-function distinct<Item>(items: readonly Item[], keyOf: (item: Item) => string): Item[] {
-  return [...new Map(items.map((item) => [keyOf(item), item])).values()];
 }
