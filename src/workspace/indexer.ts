@@ -30,7 +30,6 @@ export class Indexer {
   private members: ReadonlySet<string> = new Set();
   private listIsStale = true;
   private snapshots: readonly string[] = [];
-  private readonly changed = new Set<string>();
   private readonly pending = new Map<Query<unknown>, Set<string>>();
   private readonly outlines = this.queue(outlineQuery);
   private readonly files = this.queue(summaryQuery);
@@ -103,12 +102,6 @@ export class Indexer {
     }
   }
 
-  takeChanged(): string[] {
-    const paths = [...this.changed];
-    this.changed.clear();
-    return paths;
-  }
-
   private queue(query: Query<unknown>): Set<string> {
     const keys = new Set<string>();
     this.pending.set(query, keys);
@@ -169,7 +162,6 @@ export class Indexer {
     if (summary) this.summaries.set(path, summary);
     else this.summaries.delete(path);
     this.unmerged.set(`file:${path}`, summary);
-    this.changed.add(path);
   }
 
   private merge(query: Query<Contribution | undefined>, key: string, id: string): boolean {

@@ -235,11 +235,6 @@ export class Workspace {
     return this.state.indexer.graph();
   }
 
-  /** The files whose summary in the graph has changed since the last call. */
-  takeChangedFiles(): string[] {
-    return this.state.indexer.takeChanged();
-  }
-
   problems(): WorkspaceProblem[] {
     this.graph();
     return allProblems(this.state, this.state.indexer);

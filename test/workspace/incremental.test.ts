@@ -22,7 +22,7 @@ describe('edits', () => {
       analysedAfter(workspace, () => workspace.setBuffer(path, files[path]?.replace(from, to) ?? ''));
     expect(edit('paid.sql', '> 0', '> 10\n\n')).toBe(1);
     expect(edit('schema.sql', 'users (id int', 'users (id int, name text')).toBe(2);
-    expect(workspace.takeChangedFiles()).toContain('people.sql');
+    expect(workspace.summary('people.sql')?.flows[0]?.columns.map(({ name }) => name)).toContain('name');
   });
 
   test('a macro analyses its own users, not those of its neighbours', () => {

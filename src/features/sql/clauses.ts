@@ -1,5 +1,6 @@
 import type { Binding, Scope } from '../../lineage/types';
 import type { Clause } from '../../protocol';
+import { operandsOf } from '../../syntax/operands';
 import type * as tree from '../../syntax/tree';
 import type { Span } from '../../text/span';
 import type { Unit } from '../document';
@@ -85,15 +86,6 @@ function windowsOf(unit: Unit, select: tree.Select): tree.WindowSpecification[] 
   }
   for (const { specification } of select.windows ?? []) note(specification);
   return [...found.values()];
-}
-
-function operandsOf(expression: tree.Expression): readonly tree.Expression[] {
-  if (expression.kind === 'call') return expression.arguments.map(({ value }) => value);
-  if (expression.kind === 'operation') return expression.operands;
-  if (expression.kind === 'cast') return [expression.operand];
-  if (expression.kind !== 'case') return [];
-  const branches = expression.branches.flatMap(({ when, then }) => [when, then]);
-  return expression.otherwise ? [...branches, expression.otherwise] : branches;
 }
 
 function listText(unit: Unit, expressions: readonly tree.Expression[]): string {
