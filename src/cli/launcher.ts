@@ -11,6 +11,8 @@ import { Script } from 'node:vm';
 setFlagsFromString('--semi-space-growth-factor=16');
 // The index stays alive, and V8 would otherwise let the heap grow to several times its size between collections.
 setFlagsFromString('--heap-growing-percent=50');
+// A command ends before inlined code repays its compiling, which competes for the cores. The server does not.
+if (process.argv[2] !== 'lsp') setFlagsFromString('--no-turbo-inlining');
 
 const program = join(__dirname, 'headwater.js');
 // One for each subcommand, since each calls other functions.

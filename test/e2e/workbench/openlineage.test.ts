@@ -29,7 +29,7 @@ describeWorkbench('OpenLineage in the installed extension', options, (scenario) 
     await workbench.openFile('report.sql');
     await workbench.command('Headwater: Import OpenLineage Events…');
     await workbench.page.locator('.quick-input-title', { hasText: 'Import OpenLineage' }).waitFor();
-    await workbench.answer(`${temporaryFolder({ 'airflow.json': JSON.stringify(event) })}/airflow.json`);
+    await workbench.chooseFile(`${temporaryFolder({ 'airflow.json': JSON.stringify(event) })}/airflow.json`);
     await workbench.toast('Imported openlineage/airflow.json').waitFor();
     await workbench.openFile('report.sql');
     expect(await workbench.hover('email', { containing: 'leads' })).toContain('mail');

@@ -80,8 +80,22 @@ export class Workbench {
       'the save dialog',
       async () => /^\/.*\.\w+$/.exec(await this.quickInput().inputValue())?.[0],
     );
-    // The dialog ignores the key while it is still listing the folder.
-    await until('the save dialog to close', async () => {
+    await this.confirmDialog();
+    return path;
+  }
+
+  /** Gives a path to the file dialog that is open. */
+  async chooseFile(path: string): Promise<void> {
+    // The dialog first fills in a folder of its own, over anything typed.
+    await until('the file dialog', async () => (await this.quickInput().inputValue()).startsWith('/'));
+    await this.quickInput().fill(path);
+    await this.page.locator('.quick-input-widget .monaco-list-row', { hasText: basename(path) }).waitFor();
+    await this.confirmDialog();
+  }
+
+  /** A dialog ignores the key while it is still listing the folder. */
+  private async confirmDialog(): Promise<void> {
+    await until('the dialog to close', async () => {
       if (!(await this.quickInput().isVisible())) return true;
       await this.quickInput()
         .press('Enter', { timeout: 2000 })
@@ -93,7 +107,6 @@ export class Workbench {
           () => false,
         );
     });
-    return path;
   }
 
   /** Answers the input box that is open. */
