@@ -1,4 +1,4 @@
-import { basename } from 'node:path';
+import { basename, dirname } from 'node:path';
 import type { FrameLocator, Locator, Page } from 'playwright-core';
 import { packagedExtension } from '../build';
 import { until } from '../until';
@@ -8,6 +8,9 @@ interface Point {
   readonly x: number;
   readonly y: number;
 }
+
+/** For a step that is tried again when it fails. */
+const ATTEMPT = { timeout: 5000 };
 
 /** Opens a real VS Code workbench with the packaged extension installed. The workspace must hold a file. */
 export async function launchWorkbench(options: SessionOptions): Promise<Workbench> {
@@ -80,32 +83,36 @@ export class Workbench {
       'the save dialog',
       async () => /^\/.*\.\w+$/.exec(await this.quickInput().inputValue())?.[0],
     );
-    await this.confirmDialog();
+    await this.closeDialog(async () => {
+      if ((await this.quickInput().inputValue()) !== path) await this.quickInput().fill(path, ATTEMPT);
+      await this.quickInput().press('Enter', ATTEMPT);
+    });
     return path;
   }
 
-  /** Gives a path to the file dialog that is open. */
+  /** Chooses a file in the file dialog that is open. */
   async chooseFile(path: string): Promise<void> {
-    // The dialog first fills in a folder of its own, over anything typed.
     await until('the file dialog', async () => (await this.quickInput().inputValue()).startsWith('/'));
-    await this.quickInput().fill(path);
-    await this.page.locator('.quick-input-widget .monaco-list-row', { hasText: basename(path) }).waitFor();
-    await this.confirmDialog();
+    await this.closeDialog(async () => {
+      // The dialog lists a folder only when the text changes to it.
+      await this.quickInput().fill(`${this.workspace}/`, ATTEMPT);
+      await this.quickRow('..').waitFor(ATTEMPT);
+      await this.quickInput().fill(`${dirname(path)}/`, ATTEMPT);
+      await this.quickRow(basename(path)).click(ATTEMPT);
+    });
   }
 
-  /** A dialog ignores the key while it is still listing the folder. */
-  private async confirmDialog(): Promise<void> {
+  /** While a dialog lists a folder it ignores keys, and then writes over what was typed. So every step is repeated. */
+  private async closeDialog(steps: () => Promise<void>): Promise<void> {
     await until('the dialog to close', async () => {
       if (!(await this.quickInput().isVisible())) return true;
-      await this.quickInput()
-        .press('Enter', { timeout: 2000 })
-        .catch(() => {});
-      return this.quickInput()
-        .waitFor({ state: 'hidden', timeout: 5000 })
-        .then(
-          () => true,
-          () => false,
-        );
+      try {
+        await steps();
+        await this.quickInput().waitFor({ state: 'hidden', ...ATTEMPT });
+        return true;
+      } catch {
+        return false;
+      }
     });
   }
 
