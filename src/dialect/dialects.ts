@@ -61,5 +61,5 @@ const OTHER_NAMES: ReadonlyMap<string, DialectName> = new Map([
 export function findDialect(name: string): Dialect | undefined {
   const lower = name.trim().toLowerCase();
   const known = OTHER_NAMES.get(lower) ?? lower;
-  return Object.values(DIALECTS).find((dialect) => dialect.name === known);
+  return Object.hasOwn(DIALECTS, known) ? DIALECTS[known as DialectName] : undefined;
 }

@@ -3,6 +3,7 @@ import { DIALECTS, findDialect } from '../dialect/dialects';
 import { foldName } from '../dialect/fold';
 import type { Role } from '../model/role';
 import type { Name } from '../model/schema';
+import { flatten } from '../support/collections';
 import { parseScript } from '../syntax/parse';
 import type { Severity } from '../text/problem';
 import { textOf } from '../text/span';
@@ -50,13 +51,15 @@ export function analyzeSql(sql: string, options: AnalyzeOptions = {}): Analysis 
   const dialect = checkArguments(sql, options);
   const named = (text: string | undefined): Name | undefined =>
     text ? { text, key: foldName(dialect, text, false) } : undefined;
+  const supplied = options.schema ? suppliedSchema(options.schema, dialect) : undefined;
   const lineage = traceScript(parseScript(sql, dialect), sql, {
     dialect,
     defaultDatabase: named(options.defaultDatabase),
     defaultSchema: named(options.defaultSchema),
-    ...(options.schema && suppliedSchema(options.schema, dialect)),
+    lookup: supplied?.lookup,
+    listTables: supplied?.listTables,
   });
-  const faults = lineage.statements.flatMap((statement) => statement.faults);
+  const faults = flatten(lineage.statements.map((statement) => statement.faults));
   const problems = [...lineage.problems, ...faults.map((fault) => ({ ...fault, severity: 'warning' as const }))];
   return {
     tables: lineage.tables.map(({ displayName, kind, temporary, read, written }) => ({
@@ -66,7 +69,7 @@ export function analyzeSql(sql: string, options: AnalyzeOptions = {}): Analysis 
       read,
       written,
     })),
-    outputs: lineage.statements.flatMap(({ outputs }) => outputs.map((output) => describeOutput(output, sql))),
+    outputs: flatten(lineage.statements.map(({ outputs }) => outputs)).map((output) => describeOutput(output, sql)),
     problems: problems.map(({ code, severity, message, span }) => ({
       code,
       severity,
@@ -111,14 +114,6 @@ function checkArguments(sql: unknown, options: Partial<Record<keyof AnalyzeOptio
     throw new TypeError('analyzeSql takes the SQL as a string. Read the file as text first.');
   for (const option of ['dialect', 'defaultDatabase', 'defaultSchema'] as const) {
     if (typeof (options[option] ?? '') !== 'string') throw new TypeError(`The ${option} option must be a string.`);
-  }
-  const { schema } = options;
-  const isList = (columns: unknown): boolean =>
-    Array.isArray(columns) && columns.every((name) => typeof name === 'string');
-  if (schema && (typeof schema !== 'object' || Array.isArray(schema) || !Object.values(schema).every(isList))) {
-    throw new TypeError(
-      'The schema option must map each table to a list of column names, as in { "orders": ["id", "total"] }.',
-    );
   }
   const name = typeof options.dialect === 'string' ? options.dialect : 'ansi';
   const dialect = findDialect(name);

@@ -20,17 +20,21 @@ export function isRealTable({ kind, table, inputs }: Scope): boolean {
   return kind === 'table' && (table?.temporary !== true || inputs.length === 0);
 }
 
-const ROLE_BITS: Readonly<Record<Role, number>> = {
-  identity: 1,
-  transformation: 2,
-  aggregation: 4,
-  conditional: 8,
-  window: 16,
-  filter: 32,
-  join: 64,
-  group: 128,
-  sort: 256,
-};
+const ROLES: readonly Role[] = [
+  'identity',
+  'transformation',
+  'filter',
+  'join',
+  'group',
+  'sort',
+  'aggregation',
+  'conditional',
+  'window',
+];
+
+function bitOf(role: Role): number {
+  return 1 << ROLES.indexOf(role);
+}
 
 const MAX_PATHS = 5000;
 /** A recursive CTE could lengthen a path for ever. */
@@ -40,10 +44,12 @@ type Step =
   | { readonly column: Column; readonly scope: undefined; readonly role: Role; readonly path: string | undefined }
   | { readonly column: undefined; readonly scope: Scope; readonly role: Role; readonly path: undefined };
 
+let walks = 0;
+
 /** Visits each column once per role, however many paths lead to it. */
 class Walk {
   private readonly steps: Step[] = [];
-  private readonly roles = new Map<Column | Scope, number>();
+  private readonly id = ++walks;
   private paths: Set<string> | undefined;
   private readonly sources: Source[] = [];
   private crossedStatements = false;
@@ -82,7 +88,8 @@ class Walk {
       }
     }
     for (const edge of column.sources) this.follow(edge, role, pathThrough(column, edge, path));
-    for (const input of column.subqueries ?? []) this.visitRows(input.scope, isRowRole(role) ? role : 'identity');
+    if (!column.subqueries) return;
+    for (const input of column.subqueries) this.visitRows(input.scope, isRowRole(role) ? role : 'identity');
   }
 
   private follow(edge: Edge, role: Role, path: string | undefined): void {
@@ -107,11 +114,11 @@ class Walk {
   }
 
   private isNew(node: Column | Scope, role: Role): boolean {
-    const seen = this.roles.get(node) ?? 0;
-    const bit = ROLE_BITS[role];
-    if (seen & bit) return false;
-    this.roles.set(node, seen | bit);
-    return true;
+    const seen = node.walk === this.id ? node.walkedRoles : 0;
+    const roles = seen | bitOf(role);
+    node.walk = this.id;
+    node.walkedRoles = roles;
+    return roles !== seen;
   }
 
   private isNewPath(key: string): boolean {

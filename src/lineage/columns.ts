@@ -1,4 +1,6 @@
 import type { Name, Schema, SchemaColumn } from '../model/schema';
+import { oncePer } from '../support/collections';
+import { lowerCase } from '../support/intern';
 import type * as tree from '../syntax/tree';
 import { addNamedColumn, newColumn, newEdge, rename } from './nodes';
 import type { Column, ColumnIndex, Edge, Scope } from './types';
@@ -9,37 +11,54 @@ const SCAN_LIMIT = 40;
 /** The column that a scope is known to have under this name. */
 export function findColumn(scope: Scope, key: string): Column | undefined {
   const { columns } = scope;
-  if (columns.length > SCAN_LIMIT) return indexOf(scope).byKey.get(key);
-  const { length } = key;
-  // Comparing lengths first spares most comparisons of text.
-  for (const column of columns) if (column.key?.length === length && column.key === key) return column;
+  if (columns.length > SCAN_LIMIT || scope.index?.size === columns.length) {
+    const position = indexOf(scope).positions.get(key);
+    return position === undefined ? undefined : columns[position];
+  }
+  for (const column of columns) if (hasKey(column, key)) return column;
   return undefined;
+}
+
+/** Keys are interned, and the engine compares them by address only where it never meets a null. */
+export function hasKey(column: Column, key: string): boolean {
+  return column.key !== null && column.key === key;
 }
 
 /** As `findColumn`, for columns whose true case is not on record. Slower, so tried second. */
 export function findColumnInAnyCase(scope: Scope, key: string): Column | undefined {
-  let lower: string | undefined;
-  return scope.columns.find((column) => column.anyCase && column.key?.toLowerCase() === (lower ??= key.toLowerCase()));
+  for (const column of scope.columns) {
+    if (column.anyCase && column.key !== null && lowerCase(column.key) === lowerCase(key)) return column;
+  }
+  return undefined;
 }
 
 export function isRepeated(scope: Scope, key: string): boolean {
   if (scope.kind === 'table') return false;
   if (scope.columns.length > SCAN_LIMIT) return indexOf(scope).repeated?.has(key) ?? false;
   let count = 0;
-  for (const column of scope.columns) if (column.key === key) count++;
+  for (const column of scope.columns) if (hasKey(column, key)) count++;
   return count > 1;
 }
 
 function indexOf(scope: Scope): ColumnIndex {
   if (scope.index?.size === scope.columns.length) return scope.index;
-  const byKey = new Map<string, Column>();
+  return (scope.index = newIndex(scope.columns, scope.columns.length));
+}
+
+/** The index of a table's scope, which all the statements that read the table share. */
+export const schemaIndex = oncePer(({ columns, open }: Schema) =>
+  newIndex(columns, columns.length + (open === undefined ? 0 : 1)),
+);
+
+function newIndex(columns: readonly { readonly key: string | null }[], size: number): ColumnIndex {
+  const positions = new Map<string, number>();
   let repeated: Set<string> | undefined;
-  for (const column of scope.columns) {
-    if (column.key === null) continue;
-    if (byKey.has(column.key)) (repeated ??= new Set()).add(column.key);
-    else byKey.set(column.key, column);
-  }
-  return (scope.index = { byKey, repeated, size: scope.columns.length });
+  columns.forEach(({ key }, position) => {
+    if (!key) return;
+    if (positions.has(key)) (repeated ??= new Set()).add(key);
+    else positions.set(key, position);
+  });
+  return { positions, repeated, size };
 }
 
 export function isOpen(scope: Scope): boolean {
@@ -56,11 +75,14 @@ function covers(column: Column, key: string): boolean {
 }
 
 export function findDiscovered(scope: Scope, key: string): Column | undefined {
-  return scope.discovered.find((column) => column.key === key);
+  for (const column of scope.discovered) if (hasKey(column, key)) return column;
+  return undefined;
 }
 
 /** The named column of a scope, read through its wildcards if need be. */
 export function readColumn(scope: Scope, name: Name): Column | undefined {
+  const known = findColumn(scope, name.key);
+  if (known) return known;
   const unlinked: Column[] = [];
   const column = findOrDiscover(scope, name, unlinked);
   // A work list, since a name may pass through thousands of stars, or round a recursive CTE.

@@ -53,7 +53,7 @@ export function traceExpression(frame: Frame, expression: tree.Expression, role:
       break;
     case 'operation':
       for (const operand of expression.operands) traceExpression(frame, operand, computed(role), sink);
-      if (expression.operands.some(isPlainLiteral))
+      if (frame.wholeRows && expression.operands.some(isPlainLiteral))
         for (const operand of expression.operands) rejectWholeRow(frame, operand);
       break;
     case 'call':
@@ -122,7 +122,7 @@ function traceColumn(
   steps: string | undefined,
 ): void {
   const { name } = node;
-  if (name.at(-1)?.dynamic) {
+  if (name[name.length - 1]?.dynamic) {
     frame.scope.gaps.push({ span: node.span, reason: 'This name is known only at run time.' });
     if (sink.column) sink.column.incomplete = true;
     return;
@@ -183,12 +183,14 @@ function traceCall(frame: Frame, call: tree.Call, role: Role, sink: Sink): void 
     traceExpression(frame, value, isTest ? composeRoles(role, 'conditional') : valueRole, sink);
   });
   if (aggregate && !call.over && frame.context.outer) checkAggregateLevel(frame, call, sink.edges.slice(firstEdge));
-  if (takesNumbers(name)) for (const { value } of call.arguments) rejectWholeRow(frame, value);
+  if (frame.wholeRows && takesNumbers(name)) for (const { value } of call.arguments) rejectWholeRow(frame, value);
   if (call.filter) traceExpression(frame, call.filter, composeRoles(role, 'conditional'), sink);
   // With no value argument of its own, as in `percentile_cont(0.5) within group (order by x)`, the order is the value.
-  const ordersValues = call.arguments.every(({ value }) => value.kind === 'literal');
-  const orderRole = ordersValues ? valueRole : composeRoles(role, 'window');
-  for (const { expression } of call.orderBy ?? []) traceExpression(frame, expression, orderRole, sink);
+  if (call.orderBy) {
+    const ordersValues = call.arguments.every(({ value }) => value.kind === 'literal');
+    const orderRole = ordersValues ? valueRole : composeRoles(role, 'window');
+    for (const { expression } of call.orderBy) traceExpression(frame, expression, orderRole, sink);
+  }
   frame.aggregatesBarred = barred;
   if (call.over) traceWindow(frame, call.over, composeRoles(role, 'window'), sink);
 }

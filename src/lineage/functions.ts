@@ -1,3 +1,4 @@
+import { lowerCase } from '../support/intern';
 import type * as tree from '../syntax/tree';
 
 function words(text: string): ReadonlySet<string> {
@@ -32,7 +33,7 @@ const TESTS_FIRST = words('if iff iif nvl2 count_if countif');
 const COUNTS = words('count count_big');
 
 export function functionName(call: tree.Call): string {
-  return call.name.at(-1)?.text.toLowerCase() ?? '';
+  return lowerCase(call.name[call.name.length - 1]?.text ?? '');
 }
 
 /** A function that is not listed still shows itself by syntax that only an aggregate takes. */

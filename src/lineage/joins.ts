@@ -44,8 +44,9 @@ export function addCommaJoinKeys({ scope }: Frame, where: tree.Expression): void
   const { inputs } = scope;
   if (!inputs.some(({ join }) => join?.node.type === 'comma')) return;
   for (const { left, right } of equalities(where, scope.rowSources)) {
-    const [leftAt, rightAt] = [left, right].map(({ input }) => (input ? inputs.indexOf(input) : -1));
-    if (leftAt === undefined || rightAt === undefined || leftAt < 0 || rightAt < 0 || leftAt === rightAt) continue;
+    const leftAt = left.input ? inputs.indexOf(left.input) : -1;
+    const rightAt = right.input ? inputs.indexOf(right.input) : -1;
+    if (leftAt < 0 || rightAt < 0 || leftAt === rightAt) continue;
     const join = inputs[Math.max(leftAt, rightAt)]?.join;
     if (join?.node.type === 'comma') join.keys.push(leftAt < rightAt ? { left, right } : { left: right, right: left });
   }

@@ -47,6 +47,8 @@ export function newScope(site: ScopeSite, kind: ScopeKind, span: Span, node: Sco
     groupKeys: undefined,
     gaps: [],
     index: undefined,
+    walk: 0,
+    walkedRoles: 0,
   };
   if (kind !== 'unresolved') site.statement.scopes.push(scope);
   return scope;
@@ -77,6 +79,8 @@ export function newColumn(
     subqueries: undefined,
     anyCase: false,
     excludes: undefined,
+    walk: 0,
+    walkedRoles: 0,
   };
 }
 

@@ -1,6 +1,6 @@
 import type { Name } from '../model/schema';
 import type * as tree from '../syntax/tree';
-import { findColumn, findColumnInAnyCase, findDiscovered, isRepeated, mayHold, readColumn } from './columns';
+import { findColumn, findColumnInAnyCase, findDiscovered, hasKey, isRepeated, mayHold, readColumn } from './columns';
 import { addFault, describeScope, newUnresolved, type Frame, type FromItem } from './context';
 import { newEdge } from './nodes';
 import type { Binding, Column, Scope } from './types';
@@ -10,10 +10,10 @@ const NO_COLUMN: readonly Binding[] = [];
 /** The columns that an unqualified name means. None: it is a variable or a pseudo-column. Undefined: it means nothing. */
 export function resolveBareName(frame: Frame, name: tree.Identifier): readonly Binding[] | undefined {
   const { variables, dialect } = frame.context.tracer.session;
-  const notAColumn = variables.has(name.key);
+  const notAColumn = variables.size > 0 && variables.has(name.key);
   let fieldOwner: Frame | undefined;
   for (let level: Frame | undefined = frame; level; level = level.context.outer) {
-    if (level.parameters.includes(name.key)) return NO_COLUMN;
+    if (level.parameters.length > 0 && level.parameters.includes(name.key)) return NO_COLUMN;
     const alias = level.aliases === 'hidden' ? undefined : findAlias(level, name.key);
     if (alias && level.aliases === 'before-columns') return [{ column: alias, input: undefined }];
     const known = findKnown(level, name, 0, level.items.length);
@@ -53,7 +53,7 @@ function findAlias(frame: Frame, key: string): Column | undefined {
   // Not `findColumn`: the list is still growing, so its index would be rebuilt for every item.
   const { columns } = frame.scope;
   for (const column of columns) {
-    if (column.key !== key) continue;
+    if (!hasKey(column, key)) continue;
     if (frame.aliases === 'before-columns') return column;
     if (isAliased(column)) return frame.aggregatesBarred && frame.aggregated.has(column) ? undefined : column;
   }
@@ -70,11 +70,11 @@ function wasReadAsColumn(frame: Frame, key: string): boolean {
 }
 
 function findKnown(frame: Frame, name: tree.Identifier, from: number, to: number): readonly Binding[] | undefined {
-  return findKnownBy(findColumn, frame, name, from, to) ?? findKnownBy(findColumnInAnyCase, frame, name, from, to);
+  return findKnownBy(false, frame, name, from, to) ?? findKnownBy(true, frame, name, from, to);
 }
 
 function findKnownBy(
-  find: (scope: Scope, key: string) => Column | undefined,
+  anyCase: boolean,
   frame: Frame,
   name: tree.Identifier,
   from: number,
@@ -92,7 +92,7 @@ function findKnownBy(
       bindings = merged.bindings;
       position = merged.to - 1;
     } else {
-      const column = find(item.input.scope, name.key);
+      const column = anyCase ? findColumnInAnyCase(item.input.scope, name.key) : findColumn(item.input.scope, name.key);
       if (!column) continue;
       reportIfRepeated(frame, item.input.scope, name);
       bindings = [{ column, input: item.input }];

@@ -1,4 +1,5 @@
 import type { Name } from '../model/schema';
+import { flatten } from '../support/collections';
 import type * as tree from '../syntax/tree';
 import { addColumnReference, addFault, type Frame, type FromItem } from './context';
 import { addQualifierReference, cameThrough, findItem, resolveDottedName } from './dotted-name';
@@ -27,7 +28,8 @@ export function expandStar(frame: Frame, star: tree.StarExpression): Slot[] {
   const item = star.qualifier.length > 0 ? findItem(frame, star.qualifier, star.qualifier.length) : undefined;
   const slots = applyModifiers(frame, star, item, unmodifiedSlots(frame, star, item));
   if (star.span.end > star.span.start) {
-    const bindings = slots.flatMap((slot) => (slot.replacement ? [] : slot.bindings));
+    const bindings: Binding[] = [];
+    for (const slot of slots) if (!slot.replacement) for (const binding of slot.bindings) bindings.push(binding);
     frame.context.tracer.session.references.push({
       kind: 'star',
       span: star.span,
@@ -79,7 +81,7 @@ export function slotsBetween(frame: Frame, from: number, to: number): Slot[] {
     parts.fill([], merge.from, merge.to);
     parts[merge.from] = [...ordered];
   }
-  return parts.length === 1 ? (parts[0] ?? []) : parts.flat();
+  return flatten(parts);
 }
 
 function slotsOfItem({ input }: FromItem): Slot[] {
@@ -95,6 +97,7 @@ function slotsOfItem({ input }: FromItem): Slot[] {
 }
 
 function applyModifiers(frame: Frame, star: tree.StarExpression, item: FromItem | undefined, all: Slot[]): Slot[] {
+  if (!star.pattern && !star.exclude && !star.replace && !star.rename) return all;
   let slots = all;
   if (star.pattern) {
     const matches = nameMatcher(star.pattern);

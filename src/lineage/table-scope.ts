@@ -1,8 +1,8 @@
 import type { Problem } from '../text/problem';
 import type { Span } from '../text/span';
-import { readColumn } from './columns';
+import { readColumn, schemaIndex } from './columns';
 import { addFault, topContext, type Tracer } from './context';
-import { addColumn, addInput, addWildcard, nameOf, newEdge, newScope } from './nodes';
+import { addInput, addWildcard, nameOf, newColumn, newEdge, newScope } from './nodes';
 import type { Scope, Table } from './types';
 
 /** Past this many writes, a read stands in for them all, so that a long script costs time in line with its length. */
@@ -21,10 +21,16 @@ export function tableScope(tracer: Tracer, table: Table, span: Span): Scope {
   const scope = newScope(topContext(tracer, 'source'), 'table', span, undefined, table);
   tracer.tableScopes.set(table, scope);
   const { schema } = table;
-  for (const { name, key, type, anyCase } of schema?.columns ?? []) {
-    const column = addColumn(scope, key === '' ? undefined : { text: name, key }, span);
-    column.type = type;
-    column.anyCase = anyCase === true;
+  if (schema) {
+    scope.columns = schema.columns.map(({ name, key, type, anyCase }) => {
+      const column = newColumn(scope, undefined, span);
+      column.name = key === '' ? null : name;
+      column.key = key === '' ? null : key;
+      column.type = type;
+      column.anyCase = anyCase === true;
+      return column;
+    });
+    scope.index = schemaIndex(schema);
   }
   if (!schema || schema.open !== undefined) addWildcard(scope, span);
   if (table.dropped && !tracer.session.conditional) {

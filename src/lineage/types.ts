@@ -129,8 +129,14 @@ export type ScopeKind =
 /** Where a scope stands in its owner. `result` is a statement's own query; `step` is a pipe step before the last. */
 export type Placement = 'source' | 'cte' | 'derived' | 'subquery' | 'branch' | 'step' | 'result';
 
+/** Which walk last came to a node, and in which roles. Marks cost less than a set of visited nodes. */
+interface Walked {
+  walk: number;
+  walkedRoles: number;
+}
+
 /** A relation: something with columns and rows. */
-export interface Scope {
+export interface Scope extends Walked {
   /** Unique within the script. */
   readonly id: number;
   readonly kind: ScopeKind;
@@ -164,8 +170,9 @@ export interface Scope {
 }
 
 export interface ColumnIndex {
-  readonly byKey: Map<string, Column>;
-  readonly repeated: Set<string> | undefined;
+  /** The position of the first column with each key. */
+  readonly positions: ReadonlyMap<string, number>;
+  readonly repeated: ReadonlySet<string> | undefined;
   readonly size: number;
 }
 
@@ -206,7 +213,7 @@ export interface Binding {
   readonly input: Input | undefined;
 }
 
-export interface Column {
+export interface Column extends Walked {
   /** Unique within the script. */
   readonly id: number;
   readonly scope: Scope;

@@ -1,6 +1,7 @@
 import { operandsOf } from '../syntax/operands';
 import type * as tree from '../syntax/tree';
 import type { Span } from '../text/span';
+import { hasKey } from './columns';
 import { addFault, type Frame } from './context';
 import { isScalar } from './functions';
 import { nameOf } from './nodes';
@@ -16,65 +17,73 @@ export function checkGrouped(frame: Frame, select: tree.Select): void {
   const { looseGrouping, looseDistinctOrder } = context.tracer.session.dialect.semantics;
   if (looseGrouping || scope.gaps.length > 0 || select.groupBy?.all) return;
   if (select.groupBy?.items.some((item) => item.kind === 'parameter')) return;
-  const sortKeys = select.orderBy?.map(({ expression }) => expression) ?? [];
-  if (scope.grouped) {
-    const keys = scope.rowSources.filter(({ role, span }) => role === 'group' && isInside(span, select.groupBy?.span));
+  if (scope.grouped && !checkGroups(frame, select)) return;
+  if (ordersDistinct && !looseDistinctOrder) checkDistinctOrder(frame, select);
+}
+
+/** False when a key is not known, so that nothing can be proven. */
+function checkGroups(frame: Frame, { groupBy, having, orderBy }: tree.Select): boolean {
+  const { scope } = frame;
+  const keys = scope.rowSources.filter(({ role, span }) => role === 'group' && isInside(span, groupBy?.span));
+  const bare: Edge[] = [];
+  const computed: Edge[] = [];
+  for (const column of scope.columns) {
     // Where aliases come before columns, a key with an item's name is that item.
-    const items = scope.columns.filter(({ key }) => !select.groupBy?.items.some((item) => namesOnly(item, key)));
-    const usesOf = (columns: readonly Column[]): Edge[] => columns.flatMap((column) => usesIn(column, keys));
-    const computed = [
-      ...usesOf(items.filter((column) => !isBare(column))),
-      ...plainUses([select.having, ...sortKeys], scope.rowSources),
-    ];
-    const fixed = throughAliases(scope, keys, () => true);
-    if (fixed.some(({ column }) => column.wildcard || column.ambiguous)) return;
-    // An expression may be grouped as a whole, but a bare column only by a key that is that column.
-    const isWholeKey = ({ column, span }: Edge): boolean =>
-      column.scope === scope || (scope.groupKeys ?? []).some((key) => key.span === span);
-    reportFree(frame, computed, fixed, UNGROUPED);
-    reportFree(frame, usesOf(items.filter(isBare)), throughAliases(scope, keys.filter(isWholeKey), isBare), UNGROUPED);
+    if (column.wildcard || groupBy?.items.some((item) => namesOnly(item, column))) continue;
+    if (keys.some((key) => key.column === column)) continue;
+    if (isBare(column)) for (const edge of column.sources) bare.push(edge);
+    else if (column.expression) addPlainUses([column.expression], column.sources, computed);
   }
-  if (ordersDistinct && !looseDistinctOrder) {
-    const selected = scope.columns.flatMap(({ sources }) => sources.filter(({ role }) => role === 'identity'));
-    const names = sortKeys.filter(({ kind }) => kind === 'column');
-    reportFree(
-      frame,
-      plainUses(names, scope.rowSources).filter(({ path }) => path === undefined),
-      throughAliases(scope, selected, isBare),
-      'is sorted by, but is not among the DISTINCT columns',
-    );
-  }
+  const later = orderBy?.map(({ expression }) => expression) ?? [];
+  addPlainUses(having ? [having, ...later] : later, scope.rowSources, computed);
+  const fixed = throughAliases(scope, keys, () => true);
+  if (fixed.some(({ column }) => column.wildcard || column.ambiguous)) return false;
+  reportFree(frame, computed, fixed, UNGROUPED);
+  if (bare.length === 0) return true;
+  // An expression may be grouped as a whole, but a bare column only by a key that is that column.
+  const isWholeKey = ({ column, span }: Edge): boolean =>
+    column.scope === scope || (scope.groupKeys ?? []).some((key) => key.span === span);
+  reportFree(frame, bare, throughAliases(scope, keys.filter(isWholeKey), isBare), UNGROUPED);
+  return true;
+}
+
+function checkDistinctOrder(frame: Frame, { orderBy = [] }: tree.Select): void {
+  const { scope } = frame;
+  const selected = scope.columns.flatMap(({ sources }) => sources.filter(({ role }) => role === 'identity'));
+  const names = orderBy.map(({ expression }) => expression).filter(({ kind }) => kind === 'column');
+  const uses: Edge[] = [];
+  addPlainUses(names, scope.rowSources, uses);
+  reportFree(
+    frame,
+    uses.filter(({ path }) => path === undefined),
+    throughAliases(scope, selected, isBare),
+    'is sorted by, but is not among the DISTINCT columns',
+  );
 }
 
 function isInside(span: Span, outer: Span | undefined): boolean {
   return outer !== undefined && outer.start <= span.start && span.end <= outer.end;
 }
 
-function namesOnly(item: tree.Expression, key: string | null): boolean {
-  return item.kind === 'column' && item.name.length === 1 && item.name[0]?.key === key;
+function namesOnly(item: tree.Expression, column: Column): boolean {
+  return item.kind === 'column' && item.name.length === 1 && hasKey(column, item.name[0]?.key ?? '');
 }
 
 function isBare({ expression }: Column): boolean {
   return expression?.kind === 'star' || expression?.kind === 'column';
 }
 
-function usesIn(column: Column, keys: readonly Edge[]): readonly Edge[] {
-  if (column.wildcard || keys.some((key) => key.column === column)) return [];
-  return isBare(column) ? column.sources : plainUses([column.expression], column.sources);
-}
-
-/** The uses that are certainly outside any aggregate. */
-function plainUses(expressions: readonly (tree.Expression | undefined)[], edges: readonly Edge[]): Edge[] {
-  const spans = new Set<Span>();
-  const pending = expressions.filter((expression) => expression !== undefined);
+/** Adds the uses that are certainly outside any aggregate. `pending` is its work list. */
+function addPlainUses(pending: tree.Expression[], edges: readonly Edge[], uses: Edge[]): void {
+  let spans: Set<Span> | undefined;
   for (const expression of pending) {
-    if (expression.kind === 'column') spans.add(expression.span);
-    else if (expression.kind !== 'call' || isScalar(expression) || expression.over)
+    if (expression.kind === 'column') (spans ??= new Set()).add(expression.span);
+    else if (expression.kind !== 'call' || expression.over || isScalar(expression))
       for (const child of operandsOf(expression)) pending.push(child);
     if (expression.kind === 'call' && expression.over)
       pending.push(...expression.over.partitionBy, ...expression.over.orderBy.map((key) => key.expression));
   }
-  return spans.size === 0 ? [] : edges.filter(({ span }) => spans.has(span));
+  if (spans) for (const edge of edges) if (spans.has(edge.span)) uses.push(edge);
 }
 
 function reportFree({ scope, context }: Frame, uses: readonly Edge[], fixed: readonly Edge[], complaint: string): void {
@@ -96,7 +105,8 @@ function reportFree({ scope, context }: Frame, uses: readonly Edge[], fixed: rea
   }
 }
 
-function throughAliases(scope: Scope, keys: readonly Edge[], follows: (column: Column) => boolean): Edge[] {
+function throughAliases(scope: Scope, keys: readonly Edge[], follows: (column: Column) => boolean): readonly Edge[] {
+  if (keys.every(({ column }) => column.scope !== scope)) return keys;
   const reached = new Set(keys);
   for (const { column } of reached)
     if (column.scope === scope && follows(column)) for (const edge of column.sources) reached.add(edge);

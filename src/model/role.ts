@@ -6,23 +6,27 @@ export type RowRole = 'filter' | 'join' | 'group' | 'sort';
 
 export type Role = ValueRole | RowRole;
 
-const STRENGTH: Readonly<Record<Role, number>> = {
-  identity: 0,
-  transformation: 1,
-  aggregation: 2,
-  conditional: 3,
-  window: 3,
-  filter: 4,
-  join: 4,
-  group: 4,
-  sort: 4,
-};
+function strengthOf(role: Role): number {
+  switch (role) {
+    case 'identity':
+      return 0;
+    case 'transformation':
+      return 1;
+    case 'aggregation':
+      return 2;
+    case 'conditional':
+    case 'window':
+      return 3;
+    default:
+      return 4;
+  }
+}
 
 export function isRowRole(role: Role): role is RowRole {
-  return STRENGTH[role] === STRENGTH.filter;
+  return role === 'filter' || role === 'join' || role === 'group' || role === 'sort';
 }
 
 /** The role of two hops taken together. The less direct one wins; in a tie, the one nearer the output. */
 export function composeRoles(downstream: Role, upstream: Role): Role {
-  return STRENGTH[upstream] > STRENGTH[downstream] ? upstream : downstream;
+  return strengthOf(upstream) > strengthOf(downstream) ? upstream : downstream;
 }

@@ -48,3 +48,10 @@ export function oncePer<Subject extends object, Value extends object>(
     return value;
   };
 }
+
+/** `lists.flat()`, which is many times slower. */
+export function flatten<Item>(lists: readonly (readonly Item[])[]): Item[] {
+  const items: Item[] = [];
+  for (const list of lists) for (const item of list) items.push(item);
+  return items;
+}

@@ -99,14 +99,13 @@ export function atTableName(p: Parser): boolean {
 /** The name of a table or another object. */
 export function parseQualifiedName(p: Parser, expected = 'a table name'): Identifier[] {
   if (p.atPair('identifier', '(')) return parseIdentifierCall(p);
-  const parts: Identifier[] = [];
   while (p.grammar.batches && (p.eat('.') || p.eat('..')));
-  addPart(p, parts, atTableVariable(p) ? takeVariableName(p) : parseIdentifier(p, expected));
+  const parts = partsFrom(p, atTableVariable(p) ? takeVariableName(p) : parseIdentifier(p, expected));
   while (p.at('.') || p.at('..')) {
     if (p.peek().value === '*') break;
     const dots = p.next();
     if (dots.value === '..') parts.push(makeIdentifier(p, '', false, { start: dots.start + 1, end: dots.start + 1 }));
-    addPart(p, parts, atNameAfterDot(p) ? takeIdentifier(p) : parseIdentifier(p, "a name after '.'"));
+    parts.push(...partsFrom(p, atNameAfterDot(p) ? takeIdentifier(p) : parseIdentifier(p, "a name after '.'")));
   }
   return parts;
 }
@@ -128,10 +127,9 @@ export function atNameAfterDot(p: Parser): boolean {
   return kind === 'quoted' || kind === 'dynamic' || kind === 'hole' || (kind === 'number' && p.touches());
 }
 
-function addPart(p: Parser, parts: Identifier[], first: Identifier): void {
+function partsFrom(p: Parser, first: Identifier): Identifier[] {
   const part = p.token.start === first.span.end && !first.quoted ? extendPart(p, first) : first;
-  if (part.quoted && p.grammar.pathNames) parts.push(...splitPath(p, part));
-  else parts.push(part);
+  return part.quoted && p.grammar.pathNames ? splitPath(p, part) : [part];
 }
 
 /** Takes in what touches a name and belongs to it: `my-project`, `events_*`, `db_&env`. */

@@ -139,11 +139,12 @@ export class Parser {
   }
 
   /** Passes all of the words, or none. */
-  eatAll(...values: string[]): boolean {
-    for (let distance = 0; distance < values.length; distance++) {
-      if (this.peek(distance).value !== values[distance]) return false;
+  eatAll(first: string, ...rest: string[]): boolean {
+    if (this.token.value !== first) return false;
+    for (let distance = 0; distance < rest.length; distance++) {
+      if (this.peek(distance + 1).value !== rest[distance]) return false;
     }
-    this.skipThrough(this.index + values.length - 1);
+    this.skipThrough(this.index + rest.length);
     return true;
   }
 

@@ -5,7 +5,7 @@ import { LineIndex } from '../../text/line-index';
 import { tokenize } from '../../syntax/tokenize';
 import { spanTouches, textOf, type Span } from '../../text/span';
 import type { Workspace } from '../../workspace';
-import { intern } from '../../workspace/intern';
+import { intern } from '../../support/intern';
 import type { AnalysedFragment, FileAnalysis, FileSummary } from '../../workspace/types';
 import { hashText } from './hash';
 import { changesRows, rowsOf } from './rows';

@@ -68,14 +68,16 @@ function parseInfix(p: Parser, left: Expression, start: number, precedence: numb
   if (precedence === PRECEDENCE.comparison) {
     return value === '!' ? parsePredicate(p, left, start) : parseComparison(p, left, start, spelling(p));
   }
-  const operands = [left];
-  do {
-    p.next();
-    if (value === 'operator') skipGroup(p);
-    if (p.at('*') && AFTER_STAR.has(p.peek().value)) p.fail('an expression');
-    operands.push(parseAbove(p, precedence));
-  } while (p.token.value === value);
+  const operands = [left, parseRight(p, precedence)];
+  while (p.token.value === value) operands.push(parseRight(p, precedence));
   return operation(p, SPELLINGS.get(value) ?? value, operands, start);
+}
+
+/** An operator, and the operand after it. */
+function parseRight(p: Parser, precedence: number): Expression {
+  if (p.next().value === 'operator') skipGroup(p);
+  if (p.at('*') && AFTER_STAR.has(p.peek().value)) p.fail('an expression');
+  return parseAbove(p, precedence);
 }
 
 /** A word such as `div` or `glob` at the end of a select item is its alias. */

@@ -1,11 +1,13 @@
 import type { Grammar } from '../../dialect/grammar';
+import { intern } from '../../support/intern';
 import * as Char from './characters';
 import { scanCommand, scanLineComment, skipCopyData } from './commands';
 import { endOfPlaceholder, scanSigil, scanTemplated, skipTemplateTag } from './placeholders';
+import { bytesOf, scanPlainRun } from './plain-run';
 import { scanBracketName, scanDollarString, scanPrefixedString, scanQuoted } from './quotes';
 import { Scanner } from './scanner';
 import { FIRST_ON_LINE, PRECEDENCE } from './token';
-import { knownSpelling, spellingAt } from './vocabulary';
+import { knownSpelling, spellingOf } from './vocabulary';
 
 const SINGLE_SYMBOLS = Array.from({ length: 128 }, (_, code) => knownSpelling(String.fromCharCode(code)));
 const OPERATOR_CHARACTERS = '+-*/<>=~!@#%^&|?:.';
@@ -21,7 +23,10 @@ const BARE_URL = /[^\s;,)]+/y;
 export function scan(text: string, grammar: Grammar): Scanner {
   const s = new Scanner(text, grammar);
   const { length } = text;
+  const bytes = bytesOf(text);
   while (s.position < length) {
+    if (s.delimiter === '' && !s.atStatementStart) scanPlainRun(s, bytes);
+    if (s.position === length) break;
     const code = text.charCodeAt(s.position);
     if (code <= 32) skipSpace(s);
     else if (s.delimiter !== '' && text.startsWith(s.delimiter, s.position)) {
@@ -49,17 +54,10 @@ function skipSpace(s: Scanner): void {
 
 function scanWord(s: Scanner): void {
   const { text, position: start } = s;
-  let hash = text.charCodeAt(start);
   let at = start + 1;
-  let code = 0;
-  for (; at < text.length; at++) {
-    code = text.charCodeAt(at);
-    const isPlain = (code >= 97 && code <= 122) || code === 95 || (code >= 65 && code <= 90);
-    if (!isPlain && (code === 32 || !continuesWord(s, code, at))) break;
-    hash = (Math.imul(hash, 31) + code) | 0;
-  }
-  if (code > 32 && at < text.length && scanWordWithTail(s, at, code)) return;
-  const spelling = spellingAt(text, start, at, hash);
+  while (at < text.length && continuesWord(s, text.charCodeAt(at), at)) at++;
+  if (scanWordWithTail(s, at, s.code(at))) return;
+  const spelling = spellingOf(text.slice(start, at));
   s.push('word', at, spelling.text, spelling.value, spelling.flags);
 }
 
@@ -119,10 +117,9 @@ function scanPunctuation(s: Scanner, code: number): void {
   const { position, grammar } = s;
   const next = s.code(position + 1);
   switch (code) {
-    case 44: // ,
-      return s.push('symbol', position + 1, ',', ',', 0);
     case 59: // ;
       return scanSemicolon(s);
+    case 44: // ,
     case 40: // (
     case 41: // )
     case 93: // ]
@@ -203,7 +200,7 @@ function scanOperator(s: Scanner): void {
     if (!/[~!@#%^&|?]/.test(operator)) operator = operator.replace(/(?<=.)[-+]+$/, '');
     if (operator.length === 1) return scanSingle(s, code);
     const flags = knownSpelling(operator)?.flags || (operator === '=>' ? 0 : PRECEDENCE.other);
-    return s.push('symbol', position + operator.length, operator, operator, flags);
+    return s.push('symbol', position + operator.length, operator, intern(operator), flags);
   }
   const known =
     knownSpelling(text.slice(position, position + 4)) ??

@@ -1,3 +1,4 @@
+import { intern, lowerCase, perName } from '../../support/intern';
 import { CONTEXTUAL, POSTFIX, PRECEDENCE, RESERVED, SPECIAL_FORM, STATEMENT_WORD, TERMINATOR } from './token';
 
 /** One spelling of a word or symbol. Tokens share these, so a name's strings are made once. */
@@ -68,8 +69,7 @@ const GROUPS: readonly (readonly [number, Iterable<string>])[] = [
 const KNOWN = new Map<string, Spelling>();
 for (const [flags, words] of GROUPS) {
   for (const word of words) {
-    // A property name is interned by the engine, so comparing it with a literal is one pointer test.
-    const value = Object.keys({ [word]: 0 })[0] ?? word;
+    const value = intern(word);
     KNOWN.set(value, { text: value, value, flags: flags | (KNOWN.get(value)?.flags ?? 0) });
   }
 }
@@ -78,24 +78,7 @@ export function knownSpelling(value: string): Spelling | undefined {
   return KNOWN.get(value);
 }
 
-const CACHE_SIZE = 1 << 13;
-const cache = new Array<Spelling | undefined>(CACHE_SIZE).fill(undefined);
-
-/** Finds the spelling at a range without making a string, when the same one was seen lately. */
-export function spellingAt(source: string, start: number, end: number, hash: number): Spelling {
-  const slot = (hash ^ (hash >>> 13)) & (CACHE_SIZE - 1);
-  const cached = cache[slot];
-  if (cached !== undefined && cached.text.length === end - start && matches(source, start, cached.text)) return cached;
-  // A plain slice would keep the whole source alive for as long as the name.
-  const text = ` ${source.slice(start, end)}`.slice(1);
-  const lower = text.toLowerCase();
-  const known = KNOWN.get(lower);
-  return (cache[slot] = { text, value: known?.value ?? lower, flags: known?.flags ?? 0 });
-}
-
-function matches(source: string, start: number, text: string): boolean {
-  for (let index = 0; index < text.length; index++) {
-    if (source.charCodeAt(start + index) !== text.charCodeAt(index)) return false;
-  }
-  return true;
-}
+export const spellingOf = perName((text): Spelling => {
+  const value = lowerCase(text);
+  return { text, value, flags: KNOWN.get(value)?.flags ?? 0 };
+});

@@ -3,7 +3,7 @@ import { foldName } from '../../dialect/fold';
 import type { ColumnFacts, RelationAddress } from '../../model/asset';
 import type { Name, Schema, TableName } from '../../model/schema';
 import { HOLE_OPEN } from '../../text/fragment';
-import { intern, internOptional } from '../intern';
+import { intern, internOptional } from '../../support/intern';
 
 interface ListedColumn {
   readonly name: string;

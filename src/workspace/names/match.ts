@@ -3,7 +3,7 @@ import { foldName } from '../../dialect/fold';
 import type { AssetId, RelationAddress } from '../../model/asset';
 import type { Name, TableName } from '../../model/schema';
 import type { NameRule } from '../config/types';
-import { intern } from '../intern';
+import { intern } from '../../support/intern';
 
 /** Tables, stages and routines may share a name. */
 export type Space = 'table' | 'stage' | 'routine';

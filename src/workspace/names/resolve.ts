@@ -4,7 +4,7 @@ import type { AssetId, RelationAddress } from '../../model/asset';
 import type { TableName } from '../../model/schema';
 import { configSection } from '../config/queries';
 import { productionTarget } from '../dbt/host';
-import { intern } from '../intern';
+import { intern } from '../../support/intern';
 import { nearness } from '../paths';
 import { dataQuery, type State } from '../state';
 import type { CycleWork } from '../units/file-unit';

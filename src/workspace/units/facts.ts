@@ -3,7 +3,7 @@ import type { AssetFacts, AssetId, AssetTag, ColumnFacts } from '../../model/ass
 import type { ContainerFacts } from '../../model/flow';
 import { displayName, type Schema } from '../../model/schema';
 import { replaceHoles } from '../../text/fragment';
-import { intern, internOptional } from '../intern';
+import { intern, internOptional } from '../../support/intern';
 import { addressOf, columnFactsOf, copySchema } from '../names/convert';
 import { rankOf } from '../names/history';
 import { widen } from '../names/schemas';

@@ -5,7 +5,7 @@ import type { Evidence } from '../../model/evidence';
 import type { FlowColumn, Hop } from '../../model/flow';
 import { replaceHoles, type Fragment } from '../../text/fragment';
 import { spanContains, type Span } from '../../text/span';
-import { intern } from '../intern';
+import { intern } from '../../support/intern';
 import { MAX_LINKS, TOO_MANY_LINKS } from '../limits';
 import type { FileFault, FileProblem, StatementSummary } from '../types';
 import { BROKEN, isBroken } from './broken';

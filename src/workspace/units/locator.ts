@@ -2,7 +2,7 @@ import { toSource, type Fragment } from '../../text/fragment';
 import { LineIndex } from '../../text/line-index';
 import type { Problem } from '../../text/problem';
 import type { Span } from '../../text/span';
-import { intern } from '../intern';
+import { intern } from '../../support/intern';
 import type { FileProblem } from '../types';
 
 let last: { text: string; lines: LineIndex } | undefined;

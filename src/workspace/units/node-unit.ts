@@ -24,7 +24,7 @@ import { builderOfSource, nodeSchema, tableNameOf } from '../dbt/columns';
 import { nodeFacts } from '../dbt/facts';
 import { nodeAsset } from '../dbt/projects';
 import { fileDialect } from '../dialects';
-import { intern } from '../intern';
+import { intern } from '../../support/intern';
 import { copySchema, listedSchema } from '../names/convert';
 import type { Reader } from '../names/resolve';
 import { supposed } from '../names/supposition';

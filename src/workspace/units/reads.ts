@@ -3,7 +3,7 @@ import type { AssetId } from '../../model/asset';
 import type { AssetUse, ColumnUse } from '../../model/flow';
 import { HOLE_OPEN } from '../../text/fragment';
 import type { Span } from '../../text/span';
-import { intern } from '../intern';
+import { intern } from '../../support/intern';
 
 /** What a statement depends on, whether or not that reaches its result. */
 export class Reads {

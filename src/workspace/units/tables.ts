@@ -3,7 +3,7 @@ import type { KnownTable, ScriptLineage, Table } from '../../lineage/types';
 import type { AssetId } from '../../model/asset';
 import { tableKey, type TableName } from '../../model/schema';
 import { HOLE_OPEN, replaceHoles } from '../../text/fragment';
-import { intern } from '../intern';
+import { intern } from '../../support/intern';
 import { tableNameAt, withoutPlaceholders } from '../names/convert';
 import { createdNames, isRoutineName } from '../names/name-index';
 import { resolveTable, type Reader, type Resolution } from '../names/resolve';
