@@ -5,7 +5,7 @@ import { parseVars, projectInfo } from '../dbt';
 import type { DialectName } from '../dialect/dialect';
 import { DIALECTS, findDialect } from '../dialect/dialects';
 import type { Service } from '../features';
-import { openProject, type DiskProject } from '../host';
+import { openProject, type DiskProject, type ProjectOptions } from '../host';
 import { serviceOf } from '../server/project-service';
 import { UsageError, type Invocation, type Options } from './command';
 
@@ -25,13 +25,19 @@ export interface OpenedProject {
   readonly service: Service;
 }
 
+type Use = Pick<ProjectOptions, 'fixed'>;
+
+/** For a command that only reads one state of the files. */
+export const READ_ONCE: Use = { fixed: true };
+
 const PROGRESS_EVERY_MS = 200;
 
 /** Opens the folder that `PROJECT_OPTIONS` describe. Files are analysed only as they are asked about. */
-export function open(invocation: Invocation): OpenedProject {
+export function open(invocation: Invocation, { fixed }: Use = {}): OpenedProject {
   const [schema, vars, profilesDir] = ['schema', 'vars', 'profiles-dir'].map(invocation.text);
   const project = openProject(projectFolder(invocation), {
     trusted: true,
+    fixed,
     dialect: dialectNamed(invocation.text('dialect')),
     schemaFile: schema && existingPath(invocation, schema),
     defaultDatabase: invocation.text('default-database'),
@@ -54,8 +60,8 @@ function checkTarget({ workspace }: DiskProject, target: string | undefined): vo
 }
 
 /** The same, for a command that needs every file: in a terminal it shows how far indexing has come. */
-export function openIndexed(invocation: Invocation): OpenedProject {
-  const opened = open(invocation);
+export function openIndexed(invocation: Invocation, use?: Use): OpenedProject {
+  const opened = open(invocation, use);
   if (!process.stderr.isTTY) return opened;
   const { workspace } = opened.project;
   let nextReport = performance.now() + PROGRESS_EVERY_MS;

@@ -1,3 +1,4 @@
+import { NONE } from '../support/collections';
 import type { Json, JsonObject } from './types';
 
 // YAML and artifacts are read leniently: a value of the wrong shape counts as absent.
@@ -19,7 +20,7 @@ export function asObject(value: Json | undefined): JsonObject {
 /** dbt takes a single value wherever it takes a list. */
 export function asList(value: Json | undefined): readonly Json[] {
   if (isArray(value)) return value;
-  return value === undefined || value === null ? [] : [value];
+  return value === undefined || value === null ? NONE : [value];
 }
 
 export function asText(value: Json | undefined): string | undefined {
@@ -28,7 +29,9 @@ export function asText(value: Json | undefined): string | undefined {
 }
 
 export function asTexts(value: Json | undefined): string[] {
-  return asList(value).flatMap((item) => asText(item) ?? []);
+  return asList(value)
+    .map(asText)
+    .filter((text) => text !== undefined);
 }
 
 export function asFlag(value: Json | undefined): boolean | undefined {
@@ -40,4 +43,10 @@ export function asFlag(value: Json | undefined): boolean | undefined {
 /** For keys that users choose, which may be `constructor`. */
 export function own(object: JsonObject, key: string): Json | undefined {
   return Object.hasOwn(object, key) ? object[key] : undefined;
+}
+
+export function omit(object: JsonObject, keys: ReadonlySet<string>): JsonObject {
+  const rest: Record<string, Json | undefined> = {};
+  for (const key in object) if (!keys.has(key)) rest[key] = object[key];
+  return rest;
 }

@@ -142,17 +142,22 @@ export interface KnownColumns {
 
 /** A node as SQL. Every span is an offset into the node's file. */
 export interface Rendering {
-  /** Empty for sources, seeds, Python models, exposures, metrics and saved queries. */
+  /** The `full` one comes first. Empty for sources, seeds, Python models, exposures, metrics and saved queries. */
   readonly variants: readonly Variant[];
   /** Of all variants, without repeats. These give table lineage even where the SQL does not. */
   readonly references: readonly NodeReference[];
   /** The calls that it writes. `macroCallsOf` finds the macros among them. */
-  readonly calls: readonly { readonly callee: string; readonly span: Span }[];
+  readonly calls: () => readonly WrittenCall[];
   /** Columns that dbt adds after the query's own: a snapshot's `dbt_valid_from` and the like. */
   readonly addedColumns: readonly AddedColumn[];
   /** False when dbt may produce other SQL: there is a hole, a fault, or a branch that could not be decided. */
   readonly complete: boolean;
   readonly problems: readonly Problem[];
+}
+
+export interface WrittenCall {
+  readonly callee: string;
+  readonly span: Span;
 }
 
 export interface Variant {

@@ -27,7 +27,7 @@ export class DiskFile implements FileContent {
   }
 
   text(): string {
-    const text = this.keptText ?? decodeText(readFileSync(this.path));
+    const text = this.keptText ?? readText(this.path);
     if (this.size <= MAX_KEPT_BYTES) this.keptText = text;
     return text;
   }
@@ -57,6 +57,14 @@ export class DiskFile implements FileContent {
       closeSync(file);
     }
   }
+}
+
+/** Node reads UTF-8 in one quick call. A file that shows itself to be anything else is read again, as bytes. */
+function readText(path: string): string {
+  const text = readFileSync(path, 'utf8');
+  return text.startsWith('\uFEFF') || text.includes('\uFFFD') || text.includes('\0')
+    ? decodeText(readFileSync(path))
+    : text;
 }
 
 /** Follows links. A path that is missing, forbidden or a loop has none. */

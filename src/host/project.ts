@@ -1,4 +1,5 @@
-import { isAbsolute, join, resolve } from 'node:path';
+import { isAbsolute, join, resolve, sep } from 'node:path';
+import { perName } from '../support/intern';
 import { isGenerated, isOutside, Workspace, type WorkspaceOptions, type WorkspaceSettings } from '../workspace';
 import { filesAt } from './baseline';
 import { DiskFile, statOf } from './disk-file';
@@ -34,6 +35,8 @@ export class DiskProject {
   /** The folders that it has asked about, ignored or not. */
   private readonly folders = new Set<string>();
   private readonly realRoot: string;
+  /** With a separator at its end. Joining is slow enough to do once for each folder. */
+  private readonly folderAt = perName((folder) => join(this.root, folder, sep));
   private listed: Set<string>;
   private ignores: GitIgnores;
 
@@ -125,7 +128,9 @@ export class DiskProject {
   }
 
   private look(path: string): DiskFile | undefined {
-    return isOutside(path) && !isAbsolute(path) ? undefined : DiskFile.at(this.absolutePath(path));
+    if (isOutside(path)) return isAbsolute(path) ? DiskFile.at(resolve(path)) : undefined;
+    const cut = path.lastIndexOf('/') + 1;
+    return DiskFile.at(this.folderAt(path.slice(0, cut)) + path.slice(cut));
   }
 
   private refresh(path: string, wanted: boolean, trustTimes: boolean): void {

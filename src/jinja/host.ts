@@ -37,6 +37,16 @@ export function hostObject(type: string, members: Members, text = `<${type}>`): 
   return new PlainObject(type, members, text);
 }
 
+/** An object whose members are each made when first asked for. */
+export function lazyObject(type: string, make: (name: string) => Value | undefined): HostObject {
+  const made = new Map<string, Value | undefined>();
+  return hostObject(type, (name) => {
+    let member = made.get(name);
+    if (member === undefined) made.set(name, (member = make(name)));
+    return member;
+  });
+}
+
 class PlainObject extends HostObject {
   constructor(
     readonly typeName: string,

@@ -1,6 +1,6 @@
 export { callSites } from './call-sites';
 export { fromJson, toJson } from './convert';
-export { argumentsOf, hostFunction, hostObject } from './host';
+export { argumentsOf, hostFunction, hostObject, lazyObject } from './host';
 export { pythonModules } from './library/modules';
 export { datetimeValue } from './library/datetime';
 export { isTrue } from './python/protocol';
@@ -9,6 +9,6 @@ export { callMacro, evaluate, render } from './render';
 export { macroValue } from './run/macro';
 export { parseTemplate } from './syntax/template';
 export type * from './types';
-export { unknownIn } from './unknown';
+export { unknownAmong, unknownIn, unknownKeyword } from './unknown';
 export { HostFunction, HostObject, isList, NO_KEYWORDS, TemplateError, tuple, Unknown } from './value';
 export type { Call, Dict, Implementation, Keywords, Value } from './value';

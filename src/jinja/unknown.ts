@@ -1,5 +1,5 @@
 import { HOLE_CLOSE, HOLE_OPEN } from '../text/fragment';
-import { isList, Unknown, type Value } from './value';
+import { isList, Unknown, type Keywords, type Value } from './value';
 
 // While a template runs, an Unknown inside a string is its reason and remedy spelt in private-use characters. So it needs no
 // table, may pass from one render to another, and survives changes of case and replacements.
@@ -35,18 +35,19 @@ export function unknownIn(value: Value | undefined): Unknown | undefined {
   return end < 0 ? DAMAGED : decode(value.slice(start + 1, end));
 }
 
-export function unknownAmong(values: Iterable<Value | undefined>): Unknown | undefined {
-  for (const value of values) {
-    const unknown = unknownIn(value);
-    if (unknown) return unknown;
-  }
-  return undefined;
+export function unknownAmong(values: readonly (Value | undefined)[]): Unknown | undefined {
+  return unknownIn(values.find(unknownIn));
+}
+
+export function unknownKeyword(keywords: Keywords): Unknown | undefined {
+  return keywords.size === 0 ? undefined : unknownAmong([...keywords.values()]);
 }
 
 /** Also looks at a collection's items, or a dict's keys. */
 export function unknownMember(value: Value): Unknown | undefined {
-  if (isList(value) || value instanceof Set) return unknownAmong(value);
-  return value instanceof Map ? unknownAmong(value.keys()) : unknownIn(value);
+  if (typeof value !== 'object') return unknownIn(value);
+  if (isList(value)) return unknownAmong(value);
+  return value instanceof Map || value instanceof Set ? unknownAmong([...value.keys()]) : unknownIn(value);
 }
 
 function decode(spelling: string): Unknown {

@@ -24,8 +24,8 @@ export class Tuple extends Array<Value> {
   declare fields?: readonly string[];
 }
 
-/** What `map`, `select` and their kin give. Python's generators are true even when empty. */
-export class Generated extends Array<Value> {
+/** What `map`, `select` and their kin give when they have no items. Python's generators are true even so. */
+export class EmptyGenerator extends Array<Value> {
   static override get [Symbol.species](): ArrayConstructor {
     return Array;
   }
@@ -127,10 +127,9 @@ export function tuple(items: Iterable<Value>): Tuple {
   return result;
 }
 
-export function generated(items: Iterable<Value>): Generated {
-  const result = new Generated();
-  for (const item of items) result.push(item);
-  return result;
+/** The items of a generator, as a list. */
+export function generated(items: readonly Value[]): Value[] {
+  return items.length > 0 ? items.slice() : new EmptyGenerator();
 }
 
 export function float(value: number): number | WholeFloat {

@@ -169,7 +169,7 @@ export function schemaOf(scope: Scope): Schema {
     const { name, key, type, anyCase } = column;
     if (column.wildcard) open ??= whyOpen(column);
     // An unnamed column keeps its place; the empty key matches no name.
-    else columns.push({ name: name ?? '', key: key ?? '', ...(type && { type }), ...(anyCase && { anyCase }) });
+    else columns.push({ name: name ?? '', key: key ?? '', type: type || undefined, anyCase: anyCase || undefined });
   }
   return open === undefined ? { columns } : { columns, open };
 }

@@ -1,3 +1,4 @@
+import { lowerCase } from '../support/intern';
 import type { Evidence, Place } from './evidence';
 
 /**
@@ -77,7 +78,7 @@ export interface AssetFacts {
 
 /** Columns are matched across files and platforms whatever their case; within a statement, `foldName` decides. */
 export function columnKey(name: string): string {
-  return name.toLowerCase();
+  return lowerCase(name);
 }
 
 /** Kinds that only check or describe another asset. They are consumers, but not part of the pipeline that is counted. */

@@ -1,3 +1,6 @@
+/** One empty list for all, since results hold very many. */
+export const NONE: readonly never[] = [];
+
 export function append<Key, Item>(groups: Map<Key, Item[]>, key: Key, item: Item): void {
   const group = groups.get(key);
   if (group) group.push(item);
@@ -22,7 +25,7 @@ export function uniqueBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => unk
 
 /** Keeps the last of the items that share a key, in the place of the first. */
 export function lastBy<Item>(items: readonly Item[], keyOf: (item: Item) => unknown): Item[] {
-  return items.length < 2 ? [...items] : [...new Map(items.map((item) => [keyOf(item), item])).values()];
+  return items.length < 2 ? items.slice() : [...new Map(items.map((item) => [keyOf(item), item])).values()];
 }
 
 /** Everything that `next` leads to, the starts included, nearest first and each once. */
@@ -52,6 +55,11 @@ export function oncePer<Subject extends object, Value extends object>(
 /** `lists.flat()`, which is many times slower. */
 export function flatten<Item>(lists: readonly (readonly Item[])[]): Item[] {
   const items: Item[] = [];
-  for (const list of lists) for (const item of list) items.push(item);
+  lists.forEach((list) => list.forEach((item) => items.push(item)));
   return items;
+}
+
+export function isEmpty(record: object): boolean {
+  for (const _ in record) return false;
+  return true;
 }

@@ -1,6 +1,11 @@
 /** "1 model", "4 models". */
 export function count(amount: number, singular: string, plural = pluralOf(singular)): string {
-  return `${amount.toLocaleString('en-US')} ${amount === 1 ? singular : plural}`;
+  return `${withCommas(amount)} ${amount === 1 ? singular : plural}`;
+}
+
+/** A whole number. `toLocaleString` takes longer to load than most commands take to start. */
+export function withCommas(amount: number): string {
+  return String(amount).replace(/\B(?=(?:\d{3})+$)/g, ',');
 }
 
 function pluralOf(noun: string): string {

@@ -11,19 +11,28 @@ export class LineIndex {
 
   constructor(text: string) {
     this.length = text.length;
-    for (const lineEnd of text.matchAll(/\r\n?|\n/g)) this.starts.push(lineEnd.index + lineEnd[0].length);
+    if (text.includes('\r')) {
+      for (const lineEnd of text.matchAll(/\r\n?|\n/g)) this.starts.push(lineEnd.index + lineEnd[0].length);
+    } else {
+      for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) this.starts.push(at + 1);
+    }
   }
 
   positionAt(offset: number): Position {
-    const clamped = Math.max(0, Math.min(offset, this.length));
+    const line = this.lineAt(offset);
+    return { line, character: Math.max(0, Math.min(offset, this.length)) - (this.starts[line] ?? 0) };
+  }
+
+  lineAt(offset: number): number {
+    const { starts } = this;
     let low = 0;
-    let high = this.starts.length - 1;
+    let high = starts.length - 1;
     while (low < high) {
       const middle = (low + high + 1) >> 1;
-      if ((this.starts[middle] ?? 0) <= clamped) low = middle;
+      if ((starts[middle] ?? 0) <= offset) low = middle;
       else high = middle - 1;
     }
-    return { line: low, character: clamped - (this.starts[low] ?? 0) };
+    return low;
   }
 
   offsetAt({ line, character }: Position): number {

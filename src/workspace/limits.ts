@@ -1,3 +1,4 @@
+import { withCommas } from '../support/words';
 import { extensionOf } from './paths';
 
 const MEGABYTE = 1024 * 1024;
@@ -9,6 +10,7 @@ const MAX_DATA_BYTES = 400 * MEGABYTE;
 
 /** Why a file of this size is not read, if it is not. */
 export function sizeRefusal(path: string, size: number): string | undefined {
+  if (size <= MAX_SOURCE_BYTES) return undefined;
   const limit = ['json', 'jsonl', 'ndjson', 'ipynb'].includes(extensionOf(path)) ? MAX_DATA_BYTES : MAX_SOURCE_BYTES;
   if (size <= limit) return undefined;
   return (
@@ -21,5 +23,5 @@ export function sizeRefusal(path: string, size: number): string | undefined {
 export const MAX_LINKS = 1_000_000;
 
 export const TOO_MANY_LINKS =
-  `This file links more than ${MAX_LINKS.toLocaleString('en-US')} pairs of columns, so the rest of its columns are not ` +
+  `This file links more than ${withCommas(MAX_LINKS)} pairs of columns, so the rest of its columns are not ` +
   'traced. Split it into several files.';

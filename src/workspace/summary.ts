@@ -1,5 +1,7 @@
 import { fileProblems, listNodes } from '../dbt';
+import type { DialectName } from '../dialect/dialect';
 import { codeKind } from '../embedded';
+import { flatten, lastBy, NONE } from '../support/collections';
 import { isIndexed, isWanted } from './config/queries';
 import { columnEntries } from './dbt/facts';
 import { dbtRootOf, dbtRoots, nodesOf } from './dbt/projects';
@@ -8,7 +10,7 @@ import { codeResult } from './embedded/entry-points';
 import { deepEqual } from './memo/equal';
 import { extensionOf, isVirtual } from './paths';
 import { contentInput, listingInput, readFile, type Query, type State } from './state';
-import type { FileSummary } from './types';
+import type { FileKind, FileSummary } from './types';
 import { nodeUnit } from './units/keys';
 import { Locator } from './units/locator';
 import { fileKind, isSqlPath } from './units/scripts';
@@ -35,34 +37,35 @@ export const fileListQuery: Query<readonly string[]> = {
 export const summaryQuery: Query<FileSummary | undefined> = {
   compute(state, path) {
     if (isVirtual(path) ? !virtualFile(state, path) : !state.engine.get(contentInput, path)) return undefined;
-    const results = [
-      ...unitsOf(state, path).map((unit) => state.engine.get(unitQuery, unit)),
-      ...fileResults(state, path),
-    ];
-    const all = <Item>(pick: (result: UnitResult) => readonly Item[] | undefined): readonly Item[] => {
-      const lists = results.map(pick).filter((list) => list !== undefined && list.length > 0);
-      return lists.length === 1 ? (lists[0] ?? []) : lists.flatMap((list) => list ?? []);
-    };
-    return {
-      path,
-      kind: fileKind(state, path),
-      dialect: dialectChoice(state, path).name,
-      assets: all((result) => result.assets),
-      flows: all((result) => result.flows),
-      containers: all((result) => result.containers),
-      upstreamFiles: [...new Set(all((result) => result.upstreamFiles))],
-      problems: [
-        ...new Map(
-          all((result) => result.problems).map((each) => [`${each.span.start} ${each.message}`, each]),
-        ).values(),
-      ],
-      faults: all((result) => result.faults),
-      fingerprint: results.reduce((hash, result) => (Math.imul(hash, 31) + result.fingerprint) | 0, 0),
-    };
+    const units = unitsOf(state, path).map((unit) => state.engine.get(unitQuery, unit));
+    return joined(path, fileKind(state, path), dialectChoice(state, path).name, units.concat(fileResults(state, path)));
   },
   same: deepEqual,
   watched: true,
 };
+
+function joined(path: string, kind: FileKind, dialect: DialectName, results: readonly UnitResult[]): FileSummary {
+  const all = <Item>(pick: (result: UnitResult) => readonly Item[] | undefined): readonly Item[] =>
+    (results.length === 1 && results[0]
+      ? pick(results[0])
+      : flatten(results.map((each) => pick(each) ?? NONE)).slice()) ?? NONE;
+  const upstreamFiles = all((result) => result.upstreamFiles);
+  return {
+    path,
+    kind,
+    dialect,
+    assets: all((result) => result.assets),
+    flows: all((result) => result.flows),
+    containers: all((result) => result.containers),
+    upstreamFiles: results.length > 1 ? [...new Set(upstreamFiles)] : upstreamFiles,
+    problems: lastBy(
+      all((result) => result.problems),
+      ({ span, message }) => `${span.start} ${message}`,
+    ),
+    faults: all((result) => result.faults),
+    fingerprint: results.reduce((hash, result) => (Math.imul(hash, 31) + result.fingerprint) | 0, 0),
+  };
+}
 
 export function unitsOf(state: State, path: string): string[] {
   const kind = fileKind(state, path);
@@ -82,7 +85,8 @@ function fileResults(state: State, path: string): UnitResult[] {
   if (refusal) problems.push({ ...refusal, severity: 'warning', span: { start: 0, end: 0 } });
   const entries = root !== undefined && isYaml(path) ? columnEntries(state, root, locator) : [];
   const code = fileKind(state, path) === 'embedded' ? [codeResult(state, path)] : [];
-  return [...entries, ...code, { ...EMPTY_RESULT, problems: problems.map((problem) => locator.problem(problem)) }];
+  const own = problems.length > 0 ? [{ ...EMPTY_RESULT, problems: problems.map((each) => locator.problem(each)) }] : [];
+  return [...entries, ...code, ...own];
 }
 
 export function isYaml(path: string): boolean {

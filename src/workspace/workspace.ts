@@ -50,6 +50,8 @@ import { snapshotsOf } from './warehouse/snapshots';
 export interface WorkspaceOptions {
   /** A scheduler calls `step`, and until it is done a file is analysed against what has been indexed so far. */
   readonly background?: boolean;
+  /** No file or setting will change, and no fork will be made, which saves noting what each result depends on. */
+  readonly fixed?: boolean;
   /** Sees most files' trees as they are analysed, before they are dropped. Forks share it. */
   readonly onAnalysis?: (analysis: FileAnalysis) => void;
 }
@@ -74,12 +76,12 @@ class WorkspaceState implements State {
   constructor(
     readonly files: Files,
     public settings: WorkspaceSettings,
-    onAnalysis: WorkspaceOptions['onAnalysis'],
+    { onAnalysis, fixed }: WorkspaceOptions,
     lender?: WorkspaceState,
     readonly supposition: Supposition | undefined = undefined,
   ) {
     this.trees = new Trees(this, onAnalysis);
-    this.engine = new Engine<State>(this, (query, key) => this.indexer.markStale(query, key), lender?.engine);
+    this.engine = new Engine<State>(this, (query, key) => this.indexer.markStale(query, key), lender?.engine, fixed);
   }
 
   analysed(path: string, unit: string, analysed: Analysed): void {
@@ -98,8 +100,7 @@ export class Workspace {
   private readonly compared = new WeakMap<FileSummary, { other: WeakRef<FileSummary>; same: boolean }>();
 
   constructor(source: FileSource | WorkspaceState, settings: WorkspaceSettings = {}, options: WorkspaceOptions = {}) {
-    this.state =
-      source instanceof WorkspaceState ? source : new WorkspaceState(Files.of(source), settings, options.onAnalysis);
+    this.state = source instanceof WorkspaceState ? source : new WorkspaceState(Files.of(source), settings, options);
     this.background = options.background ?? false;
   }
 
@@ -294,7 +295,13 @@ export class Workspace {
   fork(files: ReadonlyMap<string, FileContent | undefined>, { buffers = false, suppose }: ForkOptions = {}): Workspace {
     const { state } = this;
     const fork = new Workspace(
-      new WorkspaceState(state.files.copy(buffers), state.settings, state.trees.listener, state, suppose),
+      new WorkspaceState(
+        state.files.copy(buffers),
+        state.settings,
+        { onAnalysis: state.trees.listener },
+        state,
+        suppose,
+      ),
     );
     for (const [path, dialect] of state.pickedDialects) fork.setDialect(path, dialect);
     for (const [id, contribution] of this.state.contributions) fork.contribute(id, contribution);

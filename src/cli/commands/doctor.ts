@@ -1,7 +1,7 @@
 import { doctorText } from '../../export/doctor-text';
 import type { Command } from '../command';
 import { FORMAT_OPTION, printReport, style } from '../output';
-import { openIndexed, PROJECT_OPTIONS } from '../project';
+import { openIndexed, PROJECT_OPTIONS, READ_ONCE } from '../project';
 
 const MOST_ITEMS = 10;
 
@@ -14,7 +14,7 @@ export const doctor: Command = {
     ...PROJECT_OPTIONS,
   },
   run(invocation) {
-    return printReport(invocation, openIndexed(invocation).service.doctor(), (report) =>
+    return printReport(invocation, openIndexed(invocation, READ_ONCE).service.doctor(), (report) =>
       doctorText(report, {
         width: process.stdout.isTTY ? process.stdout.columns : Infinity,
         mostItems: invocation.flag('all') ? undefined : MOST_ITEMS,

@@ -3,7 +3,7 @@ import { pathToFileURL } from 'node:url';
 import type { DiskProject } from '../../host';
 import type { Command } from '../command';
 import { FORMAT_OPTION, printReport } from '../output';
-import { existingPath, open, openIndexed, PROJECT_OPTIONS } from '../project';
+import { existingPath, open, openIndexed, PROJECT_OPTIONS, READ_ONCE } from '../project';
 import { lineageText } from '../text/lineage-text';
 
 export const lineage: Command = {
@@ -18,7 +18,7 @@ export const lineage: Command = {
   options: { ...FORMAT_OPTION, ...PROJECT_OPTIONS },
   run(invocation) {
     const paths = invocation.operands.map((operand) => existingPath(invocation, operand));
-    const { project, service } = paths.length > 0 ? open(invocation) : openIndexed(invocation);
+    const { project, service } = paths.length > 0 ? open(invocation, READ_ONCE) : openIndexed(invocation, READ_ONCE);
     const uris = paths.flatMap((path) => filesAt(project, path)).map((file) => pathToFileURL(file).href);
     const report = service.lineage(paths.length > 0 ? { uris } : {});
     const nameOf = (id: string): string => project.workspace.graphSoFar().asset(id)?.name ?? id;

@@ -4,7 +4,7 @@ import type { PublishReport } from '../../protocol';
 import { EXIT, type Command, type Invocation } from '../command';
 import { untilInterrupted } from '../interrupt';
 import { FORMAT_OPTION, printable, printReport } from '../output';
-import { openIndexed, PROJECT_OPTIONS } from '../project';
+import { openIndexed, PROJECT_OPTIONS, READ_ONCE } from '../project';
 
 export const publish: Command = {
   name: 'publish',
@@ -20,7 +20,7 @@ export const publish: Command = {
   async run(invocation) {
     const warehouse = await import('../../warehouse');
     const connection = invocation.text('to') ?? 'openlineage';
-    const lineage = openIndexed(invocation).service.openLineage({ connection });
+    const lineage = openIndexed(invocation, READ_ONCE).service.openLineage({ connection });
     const attempt = (dryRun: boolean): Promise<PublishReport> =>
       untilInterrupted(warehouse, (options) =>
         warehouse.publishLineage({ connection, lineage, dryRun }, { ...options, progress: undefined }),

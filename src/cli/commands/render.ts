@@ -1,6 +1,6 @@
 import type { Command } from '../command';
 import { FORMAT_OPTION, print, printReport } from '../output';
-import { fileUri, open, PROJECT_OPTIONS } from '../project';
+import { fileUri, open, PROJECT_OPTIONS, READ_ONCE } from '../project';
 import { problemLine } from '../text/lineage-text';
 
 /** The problems that leave the SQL other than dbt would make it. */
@@ -15,7 +15,7 @@ export const render: Command = {
   run(invocation) {
     const [file = ''] = invocation.operands;
     const uri = fileUri(invocation, file);
-    const { service } = open(invocation);
+    const { service } = open(invocation, READ_ONCE);
     const sql = service.renderedSql({ uri });
     if (sql === null) {
       throw new Error(

@@ -1,7 +1,7 @@
 import { tagsCsv, tagsText } from '../../export/tags-text';
 import type { Command } from '../command';
 import { print, printReport } from '../output';
-import { openIndexed, PROJECT_OPTIONS } from '../project';
+import { openIndexed, PROJECT_OPTIONS, READ_ONCE } from '../project';
 
 export const tags: Command = {
   name: 'tags',
@@ -13,7 +13,7 @@ export const tags: Command = {
     ...PROJECT_OPTIONS,
   },
   run(invocation) {
-    const report = openIndexed(invocation).service.tags({ tag: invocation.operands[0] });
+    const report = openIndexed(invocation, READ_ONCE).service.tags({ tag: invocation.operands[0] });
     return invocation.text('format') === 'csv' ? print(tagsCsv(report)) : printReport(invocation, report, tagsText);
   },
 };

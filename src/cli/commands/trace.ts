@@ -1,7 +1,7 @@
 import type { Direction } from '../../protocol';
 import type { Command, Invocation } from '../command';
 import { FORMAT_OPTION, printReport } from '../output';
-import { openIndexed, PROJECT_OPTIONS } from '../project';
+import { openIndexed, PROJECT_OPTIONS, READ_ONCE } from '../project';
 import { carriesValue, traceText } from '../text/trace-text';
 
 export const trace: Command = {
@@ -21,7 +21,7 @@ export const trace: Command = {
     const [subject = ''] = invocation.operands;
     const direction = directionOf(invocation);
     const depth = invocation.count('depth');
-    const all = openIndexed(invocation).service.trace({ subject, direction, depth });
+    const all = openIndexed(invocation, READ_ONCE).service.trace({ subject, direction, depth });
     const onlyValues = invocation.flag('values') && all.subject.column !== null;
     const report = onlyValues ? { ...all, hops: all.hops.filter(carriesValue) } : all;
     return printReport(invocation, report, () =>

@@ -1,4 +1,5 @@
 import { argumentsOf, HostFunction, toText, Unknown, type Value } from '../../jinja';
+import { intern, perName } from '../../support/intern';
 import { dispatch } from '../context/macros';
 import type { NodeContext } from '../context/node-context';
 import { translateType } from '../project/adapters';
@@ -29,29 +30,32 @@ export function isBuiltinImplementation(fullName: string): boolean {
   return sql ? Object.hasOwn(sql.writers, prefix) : prefix === 'default' && Object.hasOwn(RUNTIME_MACROS, name);
 }
 
-function splitName(fullName: string): { prefix?: string; name: string } {
+const splitName = perName((fullName): { prefix: string | undefined; name: string } => {
   const split = fullName.indexOf('__');
-  return split < 0 ? { name: fullName } : { prefix: fullName.slice(0, split), name: fullName.slice(split + 2) };
-}
+  if (split < 0) return { prefix: undefined, name: fullName };
+  return { prefix: intern(fullName.slice(0, split)), name: intern(fullName.slice(split + 2)) };
+});
 
 function dispatcher(context: NodeContext, name: string, { parameters }: SqlMacro): Value {
+  let chosen: Value | undefined;
   return new HostFunction(`dbt.${name}`, (args, keywords, call) => {
-    const bound = argumentsOf(parameters, args, keywords).map((value) => value ?? null);
-    return call.invoke(dispatch(context, name, 'dbt'), bound);
+    const bound = keywords.size === 0 ? args : argumentsOf(parameters, args, keywords).map((value) => value ?? null);
+    return call.invoke((chosen ??= dispatch(context, name, 'dbt')), bound);
   });
 }
 
 function implementation(context: NodeContext, fullName: string, prefix: string, macro: SqlMacro): Value | undefined {
   const write = Object.hasOwn(macro.writers, prefix) ? macro.writers[prefix] : undefined;
   if (!write) return undefined;
+  const type = (name: string): string => translateType(context.adapter, name);
   return new HostFunction(`dbt.${fullName}`, (args, keywords, call) => {
     const values = argumentsOf(macro.parameters, args, keywords);
-    const text = (index: number): string => toText(values[index] ?? '');
+    const text = (index: number): string => (index < values.length ? toText(values[index] ?? '') : '');
     return write({
       values,
       texts: [text(0), text(1), text(2), text(3)],
       use: (name, ...inner) => toText(call.invoke(builtinMacro(context, name) ?? null, inner)),
-      type: (name) => translateType(context.adapter, name),
+      type,
     });
   });
 }

@@ -5,6 +5,7 @@ import {
   HostFunction,
   hostFunction,
   hostObject,
+  lazyObject,
   toJson,
   toText,
   Unknown,
@@ -43,7 +44,7 @@ export function liveQuery(what: string): Unknown {
 }
 
 export function adapterObject(context: NodeContext): Value {
-  return hostObject('adapter', (name) => context.remember(`adapter.${name}`, () => adapterMember(context, name)));
+  return lazyObject('adapter', (name) => adapterMember(context, name));
 }
 
 export function apiObject(context: NodeContext): HostObject {
@@ -141,14 +142,16 @@ export function columnsIn(context: NodeContext, argument: Value): Value {
     return new Unknown(`The full column list of ${name.identifier.text} is not known.`, COLUMNS_REMEDY);
   }
   const { identifiers } = DIALECTS[profileOf(context.host, context.root).dialect];
-  return schema.columns.map(({ name: spelling, key, type }) => {
-    // A warehouse that folds bare names reports them folded, and macros go on to quote them.
-    const stored = identifiers.quoted === 'keep' ? key : spelling;
-    return new Column(stored, context.adapter.quote, () => {
-      if (type === undefined) context.untypedColumn ??= `${name.identifier.text}.${spelling}`;
-      return type ?? UNKNOWN_TYPE;
-    });
-  });
+  // A warehouse that folds bare names reports them folded, and macros go on to quote them.
+  const isFolded = identifiers.quoted === 'keep';
+  const { quote } = context.adapter;
+  const askedInVain = (column: string) => (): string => {
+    context.untypedColumn ??= `${name.identifier.text}.${column}`;
+    return UNKNOWN_TYPE;
+  };
+  return schema.columns.map(
+    (each) => new Column(isFolded ? each.key : each.name, quote, each.type ?? askedInVain(each.name)),
+  );
 }
 
 function isOwn({ root, entry }: NodeContext, node: NodeAddress | undefined): boolean {

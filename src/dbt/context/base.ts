@@ -15,6 +15,7 @@ import {
   type Globals,
   type Value,
 } from '../../jinja';
+import { oncePer } from '../../support/collections';
 import type { DbtHost } from '../host';
 import { md5Hex } from '../md5';
 import { profileOf } from '../project/target';
@@ -27,7 +28,7 @@ const SECRET_NAME =
   /secret|passw|passphrase|token|credential|private|(^|_)(pwd|pass|pat|auth|dsn|key)($|_)|(api|access)key|connection_?str|(database|db)_ur[li]/i;
 
 // One instant for the life of the process, or two renders of the same files would differ.
-const STARTED_AT = new Date(new Date().setUTCHours(0, 0, 0, 0));
+const STARTED_AT = datetimeValue(new Date(new Date().setUTCHours(0, 0, 0, 0)));
 
 /** What profiles.yml and the paths of dbt_project.yml may use. */
 export function startupGlobals(host: DbtHost, root: string): Globals {
@@ -79,10 +80,9 @@ function envVarFunction(host: DbtHost): Value {
   });
 }
 
-function targetObject(host: DbtHost, root: string): Value {
-  const { name: profileName, target } = profileOf(host, root);
+const targetFields = oncePer(({ name: profileName, target }: ReturnType<typeof profileOf>) => {
   const { name, type, database = '', schema } = target;
-  const fields = new Map<string, Value>([
+  return new Map<string, Value>([
     ...Object.entries({
       name,
       target_name: name,
@@ -94,8 +94,12 @@ function targetObject(host: DbtHost, root: string): Value {
     }),
     ...['database', 'dbname', 'project', 'catalog'].map((key) => [key, database] as const),
   ]);
+});
+
+function targetObject(host: DbtHost, root: string): Value {
+  const profile = profileOf(host, root);
   const field = (key: string): Value =>
-    fields.get(key) ??
+    targetFields(profile).get(key) ??
     new Unknown(`target.${key} is not read from profiles.yml; only the type, database and schema are.`);
   const get = hostFunction('get', ['key'], ([key = '']) => field(toText(key)));
   return hostObject('target', (key) => (key === 'get' ? get : field(key)));
@@ -126,7 +130,7 @@ function constantGlobal(name: string): Value | undefined {
     case 'exceptions':
       return hostObject('exceptions', raiser);
     case 'run_started_at':
-      return datetimeValue(STARTED_AT);
+      return STARTED_AT;
     case 'invocation_id':
       return '00000000-0000-0000-0000-000000000000';
     case 'thread_id':

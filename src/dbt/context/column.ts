@@ -24,7 +24,8 @@ export class Column extends HostObject {
   constructor(
     private readonly name: string,
     private readonly quote: string,
-    private readonly type: () => string,
+    /** A function for a type that is not known, by which the host hears that it was asked for. */
+    private readonly knownType: string | (() => string),
   ) {
     super();
   }
@@ -69,6 +70,10 @@ export class Column extends HostObject {
     return other instanceof Column && other.name === this.name;
   }
 
+  private type(): string {
+    return typeof this.knownType === 'string' ? this.knownType : this.knownType();
+  }
+
   private size(kind: RegExp, position: number): number | null {
     const size = kind.test(this.type()) ? /\((.*)\)/.exec(this.type())?.[1]?.split(',')[position] : undefined;
     return size !== undefined && Number.isInteger(Number(size)) ? Number(size) : null;
@@ -78,7 +83,7 @@ export class Column extends HostObject {
 /** `api.Column`, which is both a constructor and a holder of functions. */
 export function columnClass(adapter: Adapter): Value {
   const create = hostFunction('Column', ['column', 'dtype'], ([name = '', type = '']) => {
-    return new Column(toText(name), adapter.quote, () => translateType(adapter, toText(type)));
+    return new Column(toText(name), adapter.quote, translateType(adapter, toText(type)));
   });
   const members = hostObject('Column', {
     create,

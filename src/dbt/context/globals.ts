@@ -12,7 +12,7 @@ import {
   type Value,
 } from '../../jinja';
 import { asObject, own } from '../json';
-import { mergeConfigs, nodeConfig, outerConfig } from '../nodes/config';
+import { mergeConfigs, nodeConfig, outerLevels } from '../nodes/config';
 import { projectName } from '../project/packages';
 import { packageVar } from '../project/vars';
 import type { Json, JsonObject } from '../types';
@@ -113,7 +113,7 @@ function currentConfig(context: NodeContext): JsonObject {
   const { host, root, entry, mode, configCalls } = context;
   context.askedAboutNode = true;
   return mode === 'parse'
-    ? mergeConfigs([outerConfig(host, root, entry.id), ...configCalls])
+    ? mergeConfigs([...outerLevels(host, root, entry), ...configCalls])
     : nodeConfig(host, root, entry.id);
 }
 

@@ -1,5 +1,6 @@
 import { macroValue, parseTemplate, type Block, type HostObject, type Template } from '../../jinja';
-import { append } from '../../support/collections';
+import { append, oncePer } from '../../support/collections';
+import { intern } from '../../support/intern';
 import { isBuiltinImplementation } from '../builtins/lookup';
 import { dataQuery, objectQuery, splitKey, type DbtHost } from '../host';
 import { asList, asObject, asTexts } from '../json';
@@ -29,8 +30,10 @@ export const macroFile = objectQuery('macroFile', (host, _root, path): MacroFile
 });
 
 export function macroAt(host: DbtHost, root: string, home: MacroHome): HostObject | undefined {
-  return definedMacro(host, root, `${home.package}.${home.name}.${home.file}`)?.value;
+  return definedMacro(host, root, keyOf(home).text)?.value;
 }
+
+const keyOf = oncePer((home: MacroHome) => ({ text: intern(`${home.package}.${home.name}.${home.file}`) }));
 
 /** Compared by its own text, so that an edit of one macro leaves the users of its neighbours alone. */
 const definedMacro = objectQuery(

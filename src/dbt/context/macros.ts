@@ -1,4 +1,5 @@
-import { hostObject, TemplateError, Unknown, type Value } from '../../jinja';
+import { lazyObject, TemplateError, Unknown, type Value } from '../../jinja';
+import { intern, perName } from '../../support/intern';
 import { builtinMacro } from '../builtins/lookup';
 import { dispatchPrefixes } from '../project/adapters';
 import { missingPackages } from '../project/packages';
@@ -13,17 +14,19 @@ export function userMacro({ host, root, entry }: NodeContext, name: string): Val
 export function packageNamespace(context: NodeContext, packageName: string): Value | undefined {
   const { host, root } = context;
   if (packageName !== 'dbt' && !isPackage(host, root, packageName)) return undefined;
-  return hostObject(packageName, (name) =>
-    context.remember(`${packageName}.${name}`, () => {
-      if (packageName === 'dbt') return builtinMacro(context, name);
-      const home = packageMacro(host, root, packageName, name);
-      return home && macroAt(host, root, home);
-    }),
-  );
+  return lazyObject(packageName, (name) => {
+    if (packageName === 'dbt') return builtinMacro(context, name);
+    const home = packageMacro(host, root, packageName, name);
+    return home && macroAt(host, root, home);
+  });
 }
 
+const dispatchKey = perName((namespace) => perName((name) => intern(`${namespace}:${name}`)));
+
 export function dispatch(context: NodeContext, name: string, namespace: string | undefined): Value {
-  const found = context.remember(`${namespace ?? ''}:${name}`, () => findImplementation(context, name, namespace));
+  const found = context.remember(dispatchKey(namespace ?? '')(name), () =>
+    findImplementation(context, name, namespace),
+  );
   if (found !== undefined) return found;
   throw new TemplateError(`No macro implements "${name}" for ${context.target.type}. Define default__${name}.`);
 }

@@ -59,8 +59,9 @@ export class NodeContext {
   }
 
   remember(key: string, compute: () => Value | undefined): Value | undefined {
-    if (!this.values.has(key)) this.values.set(key, compute());
-    return this.values.get(key);
+    let value = this.values.get(key);
+    if (value === undefined && !this.values.has(key)) this.values.set(key, (value = compute()));
+    return value;
   }
 
   isBuilt(): boolean {

@@ -1,4 +1,4 @@
-import { fromJson, hostFunction, HostObject, toText, tuple, Unknown, type Value } from '../../jinja';
+import { fromJson, hostFunction, HostObject, toText, tuple, Unknown, type Dict, type Value } from '../../jinja';
 import { dataQuery, type DbtHost } from '../host';
 import { asObject } from '../json';
 import { nodeConfig } from '../nodes/config';
@@ -71,6 +71,9 @@ export class NodeObject extends HostObject {
   }
 
   get(name: string): Value | undefined {
+    // Searches of the graph ask for these of every node.
+    if (name === 'package_name') return this.entry.package;
+    if (name === 'resource_type') return this.entry.kind;
     if (name === 'get')
       return hostFunction(
         name,
@@ -116,7 +119,9 @@ export class NodeObject extends HostObject {
 
 export function graphSection(host: DbtHost, root: string, name: string): Value | undefined {
   if (!GRAPH_SECTIONS.has(name)) return undefined;
-  return new Map(graphEntries(host, root, name).map((entry) => [entry.id, new NodeObject(host, root, entry)]));
+  const section: Dict = new Map();
+  graphEntries(host, root, name).forEach((entry) => section.set(entry.id, new NodeObject(host, root, entry)));
+  return section;
 }
 
 const graphEntries = dataQuery('graphEntries', (host, root, section) =>

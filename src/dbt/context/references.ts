@@ -4,10 +4,12 @@ import {
   TemplateError,
   toText,
   Unknown,
-  unknownIn,
+  unknownAmong,
+  unknownKeyword,
   type Call,
   type Value,
 } from '../../jinja';
+import { NONE } from '../../support/collections';
 import type { Problem } from '../../text/problem';
 import type { Span } from '../../text/span';
 import { nodeIdentity, nodeRelation, projectQuoting, relationName } from '../nodes/identity';
@@ -19,13 +21,13 @@ import { CTE_PREFIX, partText, Relation } from './relation';
 
 const INTERNALS = new Unknown("dbt's own Python objects are not available to templates here.");
 
+const PARAMETERS = { ref: ['package', 'name'], source: ['source_name', 'table_name'] };
+
 export function referenceFunction(context: NodeContext, kind: 'ref' | 'source'): Value {
   const body = new HostFunction(kind, (args, keywords, call: Call) => {
-    const named = (kind === 'ref' ? ['package', 'name'] : ['source_name', 'table_name']).flatMap(
-      (key) => keywords.get(key) ?? [],
-    );
-    const values = [...args, ...named].filter((value) => value !== null);
-    const unknown = [...values, ...keywords.values()].map(unknownIn).find(Boolean);
+    const named = keywords.size === 0 ? NONE : PARAMETERS[kind].flatMap((key) => keywords.get(key) ?? []);
+    const values = args.concat(named).filter((value) => value !== null);
+    const unknown = unknownAmong(values) ?? unknownKeyword(keywords);
     if (unknown) return unknown;
     const names = values.map(toText);
     const request = requestOf(kind, names, partText(keywords.get('version') ?? keywords.get('v')));
@@ -51,23 +53,27 @@ export function refer(context: NodeContext, request: Request, span: Span, uncert
   const { host, adapter } = context;
   const resolution = resolveFrom(context, request);
   const { node, failure } = resolution;
-  const failed = failure && { failure, disabledNode: resolution.disabledNode };
-  let name = standInName(request);
+  const disabledNode = failure && resolution.disabledNode;
+  let name: RelationName;
   let type = 'table';
   if (node) {
     const { relation, materialized } = nodeIdentity(host, node.root, node.id);
     const alias = (): string => nodeRelation(host, node.root, node.id).identifier.text;
     name = relation ?? { identifier: { text: CTE_PREFIX + alias(), quoted: false } };
     type = relation ? (materialized === 'view' ? 'view' : 'table') : 'cte';
-  } else if (!uncertain) {
-    context.problems.push(failureProblem(context, resolution, span));
+  } else {
+    name = standInName(request);
+    if (!uncertain) context.problems.push(failureProblem(context, resolution, span));
   }
   const relation = Relation.named(name, { quote: adapter.quote, type, node });
   const names = request.qualifier === undefined ? [request.name] : [request.qualifier, request.name];
   const kind = request.kind === 'metric' ? 'depends' : request.kind;
   const built = kind === 'depends' ? undefined : name;
   if (node || !uncertain)
-    context.record({ kind, span, names, node, ...failed, relation: built, text: relation.text() }, relation);
+    context.record(
+      { kind, span, names, node, failure, disabledNode, relation: built, text: relation.text() },
+      relation,
+    );
   return relation;
 }
 

@@ -32,6 +32,7 @@ interface RelationState {
 export class Relation extends HostObject {
   readonly typeName = 'Relation';
   override readonly isMapping = true;
+  private printed: string | undefined = undefined;
 
   constructor(readonly state: RelationState) {
     super();
@@ -39,18 +40,19 @@ export class Relation extends HostObject {
 
   static named(
     { database, schema, identifier }: RelationName,
-    rest: Pick<RelationState, 'quote' | 'type' | 'node'>,
+    { quote, type, node }: Pick<RelationState, 'quote' | 'type' | 'node'>,
   ): Relation {
     const { quoted } = identifier;
-    return new Relation({
-      parts: { database: database?.text, schema: schema?.text, identifier: identifier.text },
-      quoting: { database: database?.quoted ?? quoted, schema: schema?.quoted ?? quoted, identifier: quoted },
-      included: ALL_PARTS,
-      ...rest,
-    });
+    const parts = { database: database?.text, schema: schema?.text, identifier: identifier.text };
+    const quoting = { database: database?.quoted ?? quoted, schema: schema?.quoted ?? quoted, identifier: quoted };
+    return new Relation({ parts, quoting, included: ALL_PARTS, quote, type, node });
   }
 
   override text(): string {
+    return (this.printed ??= this.print());
+  }
+
+  private print(): string {
     const { parts, quoting, included } = this.state;
     let text = '';
     for (const name of PART_NAMES) {

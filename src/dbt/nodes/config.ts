@@ -1,3 +1,5 @@
+import { flatten, NONE } from '../../support/collections';
+import { perName } from '../../support/intern';
 import { evaluateJson, isHookKey, projectEvaluator, propertyEvaluator } from '../context/evaluate';
 import { dataQuery, splitKey, type DbtHost } from '../host';
 import { asList, asObject, EMPTY, isObject } from '../json';
@@ -27,44 +29,52 @@ export const nodeConfig = dataQuery('config', (host, root, id): JsonObject => {
   const entry = nodeEntry(host, root, id);
   if (!entry) return EMPTY;
   const rootName = projectName(host, root);
-  return mergeConfigs([
-    outerConfig(host, root, id),
-    ...(entry.language === 'sql' || entry.language === 'python' ? inlineConfigs(host, root, entry) : []),
-    ...(entry.package === rootName ? [] : projectLevels(host, root, rootName, entry)),
-  ]);
+  const inline = entry.language === 'sql' || entry.language === 'python' ? inlineConfigs(host, root, entry) : NONE;
+  const last = entry.package === rootName ? NONE : projectLevels(host, root, rootName, entry);
+  return mergeConfigs(outerLevels(host, root, entry).concat(inline, last));
 });
 
 /** All that comes before the node's own `config()`. */
-export const outerConfig = dataQuery('outerConfig', (host, root, id): JsonObject => {
-  const entry = nodeEntry(host, root, id);
-  if (!entry) return EMPTY;
+export function outerLevels(host: DbtHost, root: string, entry: NodeEntry): JsonObject[] {
   const evaluator = propertyEvaluator(host, root, entry.package);
-  return mergeConfigs([
-    { materialized: MATERIALIZED[entry.kind] },
-    ...projectLevels(host, root, entry.package, entry),
-    ...yamlLevels(host, root, entry).map((level) => asObject(evaluateJson(level, evaluator))),
-  ]);
-});
+  const defaults: JsonObject[] = [{ materialized: MATERIALIZED[entry.kind] }];
+  return defaults.concat(
+    projectLevels(host, root, entry.package, entry),
+    yamlLevels(host, root, entry).map((level) => asObject(evaluateJson(level, evaluator))),
+  );
+}
 
 export function mergeConfigs(levels: readonly JsonObject[]): JsonObject {
   const merged: Record<string, Json> = {};
   for (const level of levels) {
-    for (const [written, value] of Object.entries(level)) {
+    for (const written in level) {
+      const value = level[written];
       if (value === undefined || written === '__proto__') continue;
-      const key = isHookKey(written) ? written.replace('_', '-') : (SYNONYMS.get(written) ?? written);
-      if (key === 'tags' || isHookKey(key)) merged[key] = [...asList(merged[key]), ...asList(value)];
-      else merged[key] = MERGED_KEYS.has(key) ? { ...asObject(merged[key]), ...asObject(value) } : value;
+      const { key, joins } = ruleFor(written);
+      const earlier = merged[key];
+      if (joins === 'lists') merged[key] = asList(earlier).concat(asList(value));
+      else if (joins === 'mappings')
+        merged[key] = earlier ? { ...asObject(earlier), ...asObject(value) } : asObject(value);
+      else merged[key] = value;
     }
   }
   return merged;
 }
+
+const ruleFor = perName((written) => {
+  const key = isHookKey(written) ? written.replace('_', '-') : (SYNONYMS.get(written) ?? written);
+  return {
+    key,
+    joins: key === 'tags' || isHookKey(key) ? 'lists' : MERGED_KEYS.has(key) ? 'mappings' : undefined,
+  } as const;
+});
 
 function yamlLevels(host: DbtHost, root: string, { id, kind, language }: NodeEntry): JsonObject[] {
   if (kind === 'test' && language === 'yaml') {
     const address = nodeRecord(host, root, id)?.properties;
     return [(address && genericTestAt(host, root, address)?.config) ?? EMPTY];
   }
-  return nodeProperties(host, root, id).flatMap(({ meta, tags, config }) => [{ meta, tags }, asObject(config)]);
+  return flatten(nodeProperties(host, root, id).map(({ meta, tags, config }) => [{ meta, tags }, asObject(config)]));
 }
 
 /** The configs met on the way down a section of dbt_project.yml, along the node's package, folders and name. */

@@ -1,4 +1,5 @@
 import { hostFunction, parseTemplate, toText, type Globals } from '../../jinja';
+import { NONE } from '../../support/collections';
 import { propertyGlobals } from '../context/base';
 import { evaluateJson, evaluateText, type Evaluator } from '../context/evaluate';
 import { dataQuery, objectQuery, splitKey, type DbtHost } from '../host';
@@ -22,27 +23,31 @@ export const nodeDetails = dataQuery('details', (host, root, id): NodeDetails =>
     test?.description ?? written.description ?? (record?.entry.version ? levels[0]?.description : undefined);
   const meta = asObject(config.meta);
   const group = asText(config.group ?? levels[0]?.group);
+  const owners = [written.owner, meta.owner ?? meta.owners, group && groupOwner(host, root, group)];
   return {
     config,
     description: describe(description, evaluator),
-    owners: [written.owner, meta.owner ?? meta.owners, group && groupOwner(host, root, group)].flatMap(ownersOf),
+    owners: owners.some(Boolean) ? owners.flatMap(ownersOf) : NONE,
     tags: [...new Set(asTexts(config.tags))],
     meta,
     columns: record ? columnEntries(host, root, record).map(({ value }) => declaredColumn(value, evaluator)) : [],
     contract: asFlag(asObject(config.contract).enforced) === true,
     incremental: config.materialized === 'incremental' ? incrementalOf(config) : undefined,
     propertiesFile: record?.properties?.file,
-    ...(record?.entry.kind === 'exposure' && { exposure: { type: asText(written.type), url: asText(written.url) } }),
-    ...(test && { test: { name: test.name, column: record.subject?.column?.name ?? asText(test.args.column_name) } }),
+    exposure: record?.entry.kind === 'exposure' ? { type: asText(written.type), url: asText(written.url) } : undefined,
+    test: test && { name: test.name, column: record.subject?.column?.name ?? asText(test.args.column_name) },
   };
 });
 
 function declaredColumn(column: JsonObject, evaluator: Evaluator): DeclaredColumn {
-  const { tags, meta } = mergeConfigs([{ tags: column.tags, meta: column.meta }, asObject(column.config)]);
+  const { tags, meta } = column.config
+    ? mergeConfigs([{ tags: column.tags, meta: column.meta }, asObject(column.config)])
+    : column;
   const written = asText(evaluateJson(column.name, evaluator) ?? column.name) ?? '';
+  const name = bareName(written);
   return {
-    name: bareName(written),
-    quoted: column.quote === true || bareName(written) !== written,
+    name,
+    quoted: column.quote === true || name !== written,
     type: asText(evaluateJson(column.data_type, evaluator)),
     description: describe(column.description, evaluator),
     tags: asTexts(tags),

@@ -1,6 +1,8 @@
 import { fromJson, toRepr, toText } from '../../jinja';
+import { oncePer } from '../../support/collections';
+import { intern, perName } from '../../support/intern';
 import { dataQuery, type DbtHost } from '../host';
-import { asList, asObject, asText, isArray, isObject } from '../json';
+import { asList, asObject, asText, EMPTY, isArray, isObject } from '../json';
 import { md5Hex } from '../md5';
 import { projectFileAt, type ProjectFile } from '../project/files';
 import type { Json, JsonObject, NodeEntry } from '../types';
@@ -65,21 +67,33 @@ export function genericTestAt(host: DbtHost, root: string, { file, at }: YamlAdd
 
 /** A test is a bare name, a name with a mapping under it, or a mapping with `test_name`. */
 function readTest(item: Json | undefined): GenericTest | undefined {
-  const entry = asObject(item);
+  const { test } = isObject(item) ? testInMapping(item) : testNamed(asText(item) ?? '');
+  return test;
+}
+
+const testInMapping = oncePer((entry: JsonObject) => ({ test: parseTest(entry, Object.keys(entry)[0]) }));
+const testNamed = perName((name) => ({ test: parseTest(EMPTY, name || undefined) }));
+
+function parseTest(entry: JsonObject, firstWord: string | undefined): GenericTest | undefined {
   const flat = asText(entry.test_name);
-  const written = flat ?? asText(item) ?? Object.keys(entry)[0];
+  const written = flat ?? firstWord;
   if (written === undefined) return undefined;
   const body = flat ? entry : asObject(entry[written]);
-  const [nestedArgs, nestedConfig] = [asObject(body.arguments), asObject(body.config)];
-  const all = Object.entries({ ...body, ...nestedArgs }).filter(([key]) => !OTHER_KEYS.has(key));
+  const nestedArgs = asObject(body.arguments);
+  const nestedConfig = asObject(body.config);
+  const args: Record<string, Json | undefined> = {};
+  const config: Record<string, Json | undefined> = {};
+  for (const level of [body, nestedArgs]) {
+    for (const key in level) if (!OTHER_KEYS.has(key)) (CONFIG_KEYS.has(key) ? config : args)[key] = level[key];
+  }
   const dot = written.indexOf('.');
   return {
-    name: written.slice(dot + 1),
-    namespace: dot < 0 ? undefined : written.slice(0, dot),
+    name: intern(written.slice(dot + 1)),
+    namespace: dot < 0 ? undefined : intern(written.slice(0, dot)),
     customName: asText(body.name),
     description: asText(body.description),
-    args: Object.fromEntries(all.filter(([key]) => !CONFIG_KEYS.has(key))),
-    config: { ...Object.fromEntries(all.filter(([key]) => CONFIG_KEYS.has(key))), ...nestedConfig },
+    args,
+    config: Object.assign(config, nestedConfig),
     pathOf: (key) => [
       ...(flat ? [] : [written]),
       ...(key in nestedConfig ? ['config'] : key in nestedArgs ? ['arguments'] : []),
@@ -108,7 +122,7 @@ function testEntry(test: GenericTest, target: NodeEntry, column: TestSubject['co
   const kwargs = { ...args, model: `{{ get_where_subquery(${call}) }}` };
   const hash = md5Hex(name + hashable({ kwargs, name: test.name, namespace: test.namespace ?? null })).slice(-10);
   return {
-    id: `test.${file.package}.${name}.${hash}`,
+    id: intern(`test.${file.package}.${name}.${hash}`),
     kind: 'test',
     name,
     package: file.package,

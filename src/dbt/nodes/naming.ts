@@ -28,7 +28,7 @@ export function generateName(
     home &&
     ((part === 'alias'
       ? undefined
-      : sharedAnswer(host, root, JSON.stringify([home, entry.kind, entry.package, custom]))) ??
+      : sharedAnswer(host, root, [part, entry.kind, entry.package, custom ?? ''].join('.'))) ??
       runMacro(new NodeContext(host, root, entry, 'parse'), home, custom, new NodeObject(host, root, entry, config)));
   return answer ? answer.name : defaultName(host, root, part, custom, entry);
 }
@@ -61,10 +61,11 @@ function runMacro(
 
 /** Most such macros look at no more of a node than its kind and package, so one run serves all nodes alike in those. */
 const sharedAnswer = dataQuery('sharedName', (host, root, key) => {
-  const [home, kind, packageName, custom] = JSON.parse(key) as [MacroHome, NodeKind, string, string | null];
+  const [part, kind, packageName, ...custom] = key.split('.') as [NamedPart, NodeKind, string, ...string[]];
+  const home = namingMacro(host, root, `${part}.${packageName}`);
   const context = new NodeContext(host, root, anyNode(kind, packageName), 'parse');
   const node = new NodeObject(host, root, context.entry, {});
-  const answer = runMacro(context, home, custom ?? undefined, node);
+  const answer = home && runMacro(context, home, asText(custom.join('.')), node);
   return context.askedAboutNode || node.identified ? undefined : answer;
 });
 

@@ -1,5 +1,6 @@
 import { parseTemplate } from '../../jinja';
 import { append } from '../../support/collections';
+import { intern } from '../../support/intern';
 import { dataQuery, objectQuery, type DbtHost } from '../host';
 import { extensionOf, stemOf } from '../paths';
 import { filesWithRole, projectFiles, type ProjectFile } from '../project/files';
@@ -119,11 +120,11 @@ function fileRecord(kind: NodeKind, stem: string, file: ProjectFile, patch: Plac
     (item) =>
       (item.stem ?? `${patch.name}_v${item.version}`) === stem || (item.latest && !item.stem && patch.name === stem),
   );
-  const name = versioned && patch ? patch.name : stem;
+  const name = intern(versioned && patch ? patch.name : stem);
   const names = versioned ? [name, `v${versioned.version}`] : [name];
   const folders = [...(kind === 'analysis' ? ['analysis'] : []), ...foldersOf(file.relative)];
   const entry: NodeEntry = {
-    id: [kind, file.package, ...names].join('.'),
+    id: intern(`${kind}.${file.package}.${names.join('.')}`),
     kind,
     name,
     package: file.package,

@@ -1,3 +1,5 @@
+import { upperCase } from '../../support/intern';
+
 export interface Adapter {
   readonly quote: string;
   /** Whether relation names are quoted unless the project says otherwise. */
@@ -36,7 +38,7 @@ export function adapterOf(type: string): Adapter {
 }
 
 export function translateType(adapter: Adapter, type: string): string {
-  return adapter.types[type.toUpperCase()] ?? type;
+  return adapter.types[upperCase(type)] ?? type;
 }
 
 /** The prefixes that `adapter.dispatch` tries, in order. */

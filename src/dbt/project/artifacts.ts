@@ -1,5 +1,6 @@
+import { isEmpty } from '../../support/collections';
 import { evaluateJson, startupEvaluator } from '../context/evaluate';
-import { dataQuery, objectQuery } from '../host';
+import { dataQuery, objectQuery, type DbtHost } from '../host';
 import { asObject, asText, EMPTY, own } from '../json';
 import { joinPath } from '../paths';
 import type { Json, JsonObject, KnownColumn } from '../types';
@@ -27,7 +28,13 @@ export const catalogFile = objectQuery('catalogFile', (host, root) => {
   return { path, content: content ?? EMPTY, broken: !content };
 });
 
-export const catalogEntry = dataQuery('catalogEntry', (host, root, id): CatalogEntry | undefined => {
+const hasCatalog = dataQuery('hasCatalog', (host, root) => !isEmpty(catalogFile(host, root).content));
+
+export function catalogEntry(host: DbtHost, root: string, id: string): CatalogEntry | undefined {
+  return hasCatalog(host, root) ? entryInCatalog(host, root, id) : undefined;
+}
+
+const entryInCatalog = dataQuery('catalogEntry', (host, root, id): CatalogEntry | undefined => {
   const { nodes, sources } = catalogFile(host, root).content;
   const entry = asObject(own(asObject(id.startsWith('source.') ? sources : nodes), id));
   const columns = Object.entries(asObject(entry.columns))

@@ -1,4 +1,5 @@
 import { lastBy } from '../../support/collections';
+import { intern } from '../../support/intern';
 import { evaluateJson, startupEvaluator } from '../context/evaluate';
 import { dataQuery, type DbtHost } from '../host';
 import { asList, asObject, asText, asTexts } from '../json';
@@ -135,5 +136,5 @@ function readPackage(host: DbtHost, root: string, folder: string): Package {
     const listed = file[key] ?? (oldKey ? file[oldKey] : undefined) ?? fallback;
     return asTexts(evaluateJson(listed, evaluator)).map((path) => ({ role, folder: joinPath(folder, path) }));
   });
-  return { name: asText(evaluateJson(file.name, evaluator)) ?? 'project', folder, paths };
+  return { name: intern(asText(evaluateJson(file.name, evaluator)) ?? 'project'), folder, paths };
 }

@@ -1,27 +1,31 @@
 import { callSites, parseTemplate, type CallSite } from '../../jinja';
-import { lastBy } from '../../support/collections';
+import { flatten, lastBy, NONE } from '../../support/collections';
 import type { Problem } from '../../text/problem';
 import { spanContains, type Span } from '../../text/span';
 import type { NodeContext } from '../context/node-context';
 import { refer, requestOf } from '../context/references';
 import type { Relation } from '../context/relation';
 import type { Request } from '../nodes/resolve';
-import type { Rendering } from '../types';
+import type { AddedColumn, Rendering } from '../types';
 
 /** A rendering, but for what its contexts have collected. */
-export interface Draft extends Partial<Pick<Rendering, 'variants' | 'calls' | 'addedColumns' | 'complete'>> {
+export interface Draft extends Partial<Pick<Rendering, 'variants' | 'calls' | 'complete'>> {
   readonly otherContexts?: readonly NodeContext[];
 }
 
-export function finish(contexts: readonly NodeContext[], draft: Draft): Rendering {
-  const { variants = [], calls = [], addedColumns = [], complete = true } = draft;
+export function finish(
+  contexts: readonly NodeContext[],
+  draft: Draft,
+  addedColumns: readonly AddedColumn[] = NONE,
+): Rendering {
+  const { variants = NONE, calls = () => NONE, complete = true } = draft;
   const references = lastBy(
-    contexts.flatMap((context) => context.references),
+    flatten(contexts.map((context) => context.references)),
     ({ span, text }) => `${span.start} ${text}`,
   );
   const problems = innermost(
     lastBy(
-      contexts.flatMap((context) => context.problems),
+      flatten(contexts.map((context) => context.problems)),
       ({ span, message }) => `${span.start} ${span.end} ${message}`,
     ),
   );
@@ -29,7 +33,8 @@ export function finish(contexts: readonly NodeContext[], draft: Draft): Renderin
 }
 
 /** A hole covers its whole tag, and the branch behind it the call in that tag; one of them is enough. */
-function innermost(problems: readonly Problem[]): Problem[] {
+function innermost(problems: readonly Problem[]): readonly Problem[] {
+  if (problems.length < 2) return problems;
   const sorted = problems.toSorted(
     (left, right) => left.span.start - right.span.start || right.span.end - left.span.end,
   );

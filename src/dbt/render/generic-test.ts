@@ -71,7 +71,7 @@ export function renderGenericTest(context: NodeContext): Draft {
       ),
     );
   const callee = test.namespace ? `${test.namespace}.${macroName}` : macroName;
-  return { variants, calls: [{ callee, span }] };
+  return { variants, calls: () => [{ callee, span }] };
 }
 
 function sceneOf(context: NodeContext): TestScene | undefined {

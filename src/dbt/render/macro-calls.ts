@@ -4,7 +4,7 @@ import { macroFile, packageMacro, visibleMacro } from '../context/macro-index';
 import type { DbtHost, NodeAddress } from '../host';
 import { nodeEntry } from '../nodes/table';
 import { projectFileAt } from '../project/files';
-import type { MacroCall, Rendering } from '../types';
+import type { MacroCall, Rendering, WrittenCall } from '../types';
 
 /** The macro calls in a file of macros. */
 export function macroCallsInMacros(host: DbtHost, root: string, path: string): MacroCall[] {
@@ -16,10 +16,10 @@ export function macroCallsInMacros(host: DbtHost, root: string, path: string): M
 /** Kept out of the rendering, which would otherwise change whenever a macro moves in its file. */
 export function macroCallsOf(host: DbtHost, { root, id }: NodeAddress, { calls }: Rendering): MacroCall[] {
   const entry = nodeEntry(host, root, id);
-  return entry ? macroCallsAt(host, root, entry.package, calls) : [];
+  return entry ? macroCallsAt(host, root, entry.package, calls()) : [];
 }
 
-function macroCallsAt(host: DbtHost, root: string, packageName: string, sites: Rendering['calls']): MacroCall[] {
+function macroCallsAt(host: DbtHost, root: string, packageName: string, sites: readonly WrittenCall[]): MacroCall[] {
   const targets = new Map<string, Omit<MacroCall, 'span'> | undefined>();
   return sites.flatMap(({ callee, span }) => {
     if (!targets.has(callee)) targets.set(callee, macroNamed(host, root, packageName, callee));

@@ -17,7 +17,7 @@ export function renderNode(host: DbtHost, root: string, id: string, mode: 'full'
   const context = new NodeContext(host, root, entry, mode);
   const draft = draftOf(context, entry);
   const addedColumns = entry.kind === 'snapshot' ? snapshotColumns(context) : [];
-  const rendering = finish([context, ...(draft.otherContexts ?? [])], { ...draft, addedColumns });
+  const rendering = finish([context, ...(draft.otherContexts ?? [])], draft, addedColumns);
   if (rendering.problems.length === 0 || nodeIdentity(host, root, id).enabled) return rendering;
   // dbt never runs a disabled node, and the vars that enable it often supply what it lacks now.
   return {

@@ -18,37 +18,37 @@ const CHANGES_DATA =
 export function renderTemplate(context: NodeContext): Draft {
   const { host, root, entry } = context;
   const template = nodeTemplate(host, entry);
-  const sites = callSites(template);
   const config = nodeConfig(host, root, entry.id);
-  const variants: Variant[] = [{ kind: 'full', fragment: renderIn(context, template, sites) }];
+  const variants: Variant[] = [{ kind: 'full', fragment: renderIn(context, template) }];
   const otherContexts: NodeContext[] = [];
   if (context.askedIfBuilt && context.problems.some(({ code }) => code === 'jinja')) {
     // Models that hold history often refuse a full refresh by raising an error.
     const first = new NodeContext(host, root, entry, 'first');
-    variants[0] = { kind: 'full', fragment: renderIn(first, template, sites) };
+    variants[0] = { kind: 'full', fragment: renderIn(first, template) };
     otherContexts.push(first);
     context.problems.length = 0;
   }
   if (context.askedIfBuilt && config.materialized === 'incremental') {
     const incremental = new NodeContext(host, root, entry, 'incremental');
-    const fragment = renderIn(incremental, template, sites);
+    const fragment = renderIn(incremental, template);
     otherContexts.push(incremental);
     if (fragment.sql !== variants[0]?.fragment.sql) variants.push({ kind: 'incremental', fragment });
   }
   const hooks = [...asList(config['pre-hook']), ...asList(config['post-hook'])];
-  const configSpan = sites.find(({ callee }) => callee === 'config')?.calleeSpan ?? { start: 0, end: 0 };
+  const configCall = hooks.length > 0 ? callSites(template).find(({ callee }) => callee === 'config') : undefined;
+  const configSpan = configCall?.calleeSpan ?? { start: 0, end: 0 };
   for (const hook of hooks)
     variants.push(...hookVariant(context, asText(asObject(hook).sql ?? hook) ?? '', configSpan));
-  return { variants, otherContexts, calls: sites };
+  return { variants, otherContexts, calls: () => callSites(template) };
 }
 
-function renderIn(context: NodeContext, template: Template, sites: readonly CallSite[]): Fragment {
+function renderIn(context: NodeContext, template: Template): Fragment {
   const rendered = render(template, context.options);
   report(context, rendered);
   if (!rendered.complete) {
     // dbt may take a branch that this render could not decide on.
     const passedOver = rendered.undecided.length > 0 ? rendered.skipped : [];
-    for (const site of sites) {
+    for (const site of callSites(template)) {
       const request = passedOver.some((span) => spanContains(span, site.span)) ? literalRequest(site) : undefined;
       for (const likely of request ? [request] : sourcesNamedIn(context, site)) refer(context, likely, site.span, true);
     }

@@ -1,6 +1,6 @@
 import { type Arguments, integerArgument, optionalText, required } from '../host';
 import { checkItems, spend, spendOn } from '../limits';
-import { getPath } from '../python/access';
+import { pathGetter } from '../python/access';
 import { pairsOf, sortBy, update } from '../python/collection-methods';
 import { operate } from '../python/operators';
 import { joinTexts, toText } from '../python/print';
@@ -57,7 +57,7 @@ function pairs(subject: Value): Value[] {
 function pluck(subject: Value, path: Value | undefined): readonly Value[] {
   const items = iterate(subject);
   spend(items.length);
-  return path === undefined || path === null ? items : items.map((item) => getPath(item, path));
+  return path === undefined || path === null ? items : items.map(pathGetter(path));
 }
 
 function keyGetter(
@@ -65,8 +65,9 @@ function keyGetter(
   caseSensitive: Value | undefined,
   fallback: Value = null,
 ): (item: Value) => Value {
+  const follow = path === undefined || path === null ? undefined : pathGetter(path);
   return (item) => {
-    const found = path === undefined || path === null ? item : getPath(item, path);
+    const found = follow ? follow(item) : item;
     const key = found instanceof Undefined && fallback !== null ? fallback : found;
     spend(1);
     spendOn(key);

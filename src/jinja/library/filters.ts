@@ -1,10 +1,10 @@
-import { integerArgument, numberArgument, table, textArgument } from '../host';
+import { integerArgument, numberArgument, textArgument } from '../host';
 import { checkText, spend, spendOn } from '../limits';
-import { attributeOf, getAttribute, getPath } from '../python/access';
+import { attributeOf, getAttribute, pathGetter } from '../python/access';
 import { fixed } from '../python/format';
 import { toText } from '../python/print';
 import { isTrue, iterate, undefinedUse } from '../python/protocol';
-import { unknownAmong, unknownIn } from '../unknown';
+import { unknownAmong, unknownIn, unknownKeyword } from '../unknown';
 import {
   float,
   generated,
@@ -40,13 +40,11 @@ const TAKES_UNKNOWN = new Set(['default', 'd', 'format', 'join']);
 export const NATIVE = new Set(['as_bool', 'as_number', 'as_text', 'as_native']);
 const DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
 
-let filters: ReadonlyMap<string, Filter> | undefined;
-
-function allFilters(): ReadonlyMap<string, Filter> {
+function allFilters(): Record<string, Filter> {
   const fallBack = named(['default_value', 'boolean'], (subject, [fallback = '', boolean]) =>
     subject instanceof Undefined || (isTrue(boolean) && !isTrue(subject)) ? fallback : subject,
   );
-  return (filters ??= table<Filter>({
+  return {
     ...textFilters(),
     ...collectionFilters(),
     default: fallBack,
@@ -73,51 +71,72 @@ function allFilters(): ReadonlyMap<string, Filter> {
       round(subject, integerArgument(places, 0), textArgument(method, 'common')),
     ),
     is_list: (subject) => Array.isArray(subject),
-  }));
+  };
+}
+
+let filters: ReadonlyMap<string, Filter> | undefined;
+
+function filterNamed(name: string): Filter | undefined {
+  filters ??= new Map(Object.entries(allFilters()).map(([each, filter]) => [each, guarded(each, filter)]));
+  return filters.get(name) ?? (NATIVE.has(name) ? unchanged : undefined);
+}
+
+function unchanged(subject: Value): Value {
+  return subject;
+}
+
+/** A filter that is metered, and gives an Unknown where its answer depends on one. */
+function guarded(name: string, filter: Filter): Filter {
+  const keepsHoles = KEEPS_HOLES.has(name);
+  const cutsText = CUTS_TEXT.has(name);
+  const takesUnknown = TAKES_UNKNOWN.has(name);
+  return (subject, args, keywords) => {
+    if (subject instanceof Unknown) return subject;
+    spendOn(subject);
+    const unknown =
+      (keepsHoles ? undefined : unknownIn(cutsText ? toText(subject) : subject)) ??
+      (takesUnknown || args.length + keywords.size === 0
+        ? undefined
+        : (unknownAmong(args) ?? unknownKeyword(keywords)));
+    if (unknown) return unknown;
+    const result = filter(subject, args, keywords);
+    if (typeof result === 'string') checkText(result.length);
+    spendOn(result);
+    return result;
+  };
 }
 
 export function hasFilter(name: string): boolean {
-  return NATIVE.has(name) || allFilters().has(name);
+  return filterNamed(name) !== undefined;
 }
 
-export function applyFilter(name: string, subject: Value, args: readonly Value[], keywords: Keywords): Value {
-  const filter = allFilters().get(name);
-  if (!filter) {
-    if (NATIVE.has(name)) return subject;
-    throw new TemplateError(`Jinja has no filter named "${name}".`);
-  }
-  if (subject instanceof Unknown) return subject;
-  spendOn(subject);
-  const unknown =
-    (KEEPS_HOLES.has(name) ? undefined : unknownIn(CUTS_TEXT.has(name) ? toText(subject) : subject)) ??
-    (TAKES_UNKNOWN.has(name) ? undefined : (unknownAmong(args) ?? unknownAmong(keywords.values())));
-  if (unknown) return unknown;
-  const result = filter(subject, args, keywords);
-  if (typeof result === 'string') checkText(result.length);
-  spendOn(result);
-  return result;
+export function findFilter(name: string): Filter {
+  const filter = filterNamed(name);
+  if (!filter) throw new TemplateError(`Jinja has no filter named "${name}".`);
+  return filter;
 }
 
 function map(subject: Value, [name, ...args]: readonly Value[], keywords: Keywords): Value {
   const items = isTrue(subject) ? iterate(subject) : [];
+  if (items.length === 0) return generated([]);
   spend(items.length);
   const path = keywords.get('attribute');
-  if (name !== undefined || path === undefined)
-    return generated(items.map((item) => applyFilter(textArgument(name), item, args, keywords)));
+  if (name !== undefined || path === undefined) {
+    const filter = findFilter(textArgument(name));
+    return items.map((item) => filter(item, args, keywords));
+  }
+  const values = items.map(pathGetter(path));
   const fallback = keywords.get('default') ?? null;
-  return generated(
-    items
-      .map((item) => getPath(item, path))
-      .map((value) => (value instanceof Undefined && fallback !== null ? fallback : value)),
-  );
+  return fallback === null ? values : values.map((value) => (value instanceof Undefined ? fallback : value));
 }
 
 /** An item that may or may not pass is kept as an Unknown. */
 function select(subject: Value, path: Value | undefined, [test, ...args]: readonly Value[], wanted: boolean): Value {
-  const kept = generated([]);
+  const kept: Value[] = [];
+  const follow = path === undefined ? unchanged : pathGetter(path);
   for (const item of isTrue(subject) ? iterate(subject) : []) {
     spend(1);
-    const value = path === undefined ? item : getPath(item, path);
+    const value = follow(item);
     const passed =
       test !== undefined
         ? applyTest(textArgument(test), value, args)
@@ -127,7 +146,7 @@ function select(subject: Value, path: Value | undefined, [test, ...args]: readon
     if (passed instanceof Unknown) kept.push(passed);
     else if (passed === wanted) kept.push(item);
   }
-  return kept;
+  return generated(kept);
 }
 
 function toNumber(subject: Value): number | undefined {

@@ -67,7 +67,7 @@ function copyOf(value: Value): Value {
   if (isList(value)) return value.map(copyOf);
   if (!(value instanceof Map)) return value;
   const copy = new Map<Value, Value>();
-  for (const [key, member] of value) copy.set(key, copyOf(member));
+  value.forEach((member, key) => copy.set(key, typeof member === 'object' ? copyOf(member) : member));
   return copy;
 }
 

@@ -117,6 +117,8 @@ export function duration(length: number): Duration {
 
 /** A date, time or datetime, to the millisecond. */
 export class Moment extends HostObject {
+  private printed: string | undefined;
+
   constructor(
     readonly typeName: 'date' | 'time' | 'datetime',
     readonly clock: number,
@@ -166,7 +168,7 @@ export class Moment extends HostObject {
   }
 
   override text(): string {
-    return this.iso(' ', 'auto');
+    return (this.printed ??= this.iso(' ', 'auto'));
   }
 
   override repr(): string {

@@ -1,6 +1,7 @@
+import { intern } from '../../support/intern';
 import { integerArgument } from '../host';
 import { spend, spendOn } from '../limits';
-import { unknownAmong, unknownIn } from '../unknown';
+import { unknownAmong, unknownIn, unknownMember } from '../unknown';
 import {
   type Dict,
   HostObject,
@@ -71,7 +72,7 @@ function missing(subject: Value, key: Value): Value {
 
 function unknownKey(dict: Dict): Unknown | undefined {
   spendOn(dict);
-  return unknownAmong(dict.keys());
+  return unknownMember(dict);
 }
 
 export function getSlice(subject: Value, bounds: readonly Value[]): Value {
@@ -99,11 +100,13 @@ export function getSlice(subject: Value, bounds: readonly Value[]): Value {
   return subject instanceof Tuple ? tuple(items) : items;
 }
 
-/** Follows `a.b.0`, as the `attribute` argument of a filter does. */
-export function getPath(subject: Value, path: Value): Value {
-  if (typeof path !== 'string') return getItem(subject, path);
-  if (/^[a-z_]\w*$/i.test(path)) return getItem(subject, path);
-  let result = subject;
-  for (const part of path.split('.')) result = getItem(result, /^\d+$/.test(part) ? Number(part) : part);
-  return result;
+/** What follows `a.b.0` from a value, as the `attribute` argument of a filter does. */
+export function pathGetter(path: Value): (subject: Value) => Value {
+  if (typeof path !== 'string') return (subject) => getItem(subject, path);
+  const keys = path.split('.').map((part) => (/^\d+$/.test(part) ? Number(part) : intern(part)));
+  const [only] = keys;
+  if (keys.length > 1 || typeof only !== 'string' || unknownIn(only))
+    return (subject) => keys.reduce<Value>(getItem, subject);
+  return (subject) =>
+    subject instanceof HostObject && !subject.item ? getAttribute(subject, only) : getItem(subject, only);
 }

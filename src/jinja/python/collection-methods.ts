@@ -193,7 +193,10 @@ export function sortBy(items: readonly Value[], keyOf: (item: Value) => Value, r
 }
 
 function indexOf(list: readonly Value[], item: Value, start: number): number {
-  const index = list.findIndex((member, place) => place >= start && equals(member, item));
+  const index =
+    typeof item === 'string'
+      ? list.indexOf(item, Math.max(0, start))
+      : list.findIndex((member, place) => place >= start && equals(member, item));
   if (index < 0) throw new TemplateError(`${toRepr(item).slice(0, 80)} is not in the list.`);
   return index;
 }

@@ -62,6 +62,7 @@ export function padExponent(text: string): string {
 
 function quote(text: string): string {
   spend(text.length >> 4);
+  if (/^[\w ./]*$/.test(text)) return `'${text}'`;
   const mark = text.includes("'") && !text.includes('"') ? '"' : "'";
   const escaped = text.replace(/[\p{Cc}\\'\xa0]/gu, (character) => {
     if (character === "'") return mark === "'" ? "\\'" : character;

@@ -1,7 +1,7 @@
 import { spend, spendOn } from '../limits';
 import {
   type Dict,
-  Generated,
+  EmptyGenerator,
   HostObject,
   isList,
   numberOf,
@@ -19,7 +19,7 @@ const SURROGATE = /[\uD800-\uDFFF]/;
 /** Python's `bool()`. Callers that care deal with Unknown first; here it is true. */
 export function isTrue(value: Value | undefined): boolean {
   if (typeof value !== 'object' || value === null) return Boolean(value);
-  if (isList(value)) return value.length > 0 || value instanceof Generated;
+  if (isList(value)) return value.length > 0 || value instanceof EmptyGenerator;
   if (value instanceof Map || value instanceof Set) return value.size > 0;
   if (value instanceof WholeFloat) return value.value !== 0;
   if (value instanceof HostObject) return value.isTrue?.() ?? value.items?.().length !== 0;
@@ -136,6 +136,7 @@ export function contains(container: Value, item: Value): boolean {
   ) {
     return (container.item?.(item) ?? container.get(item)) !== undefined;
   }
+  if (typeof item === 'string') return iterate(container).includes(item);
   return iterate(container).some((member) => equals(member, item));
 }
 

@@ -1,6 +1,6 @@
 import { type Arguments, argumentsOf, integerArgument, required, table, textArgument } from '../host';
 import { checkItems, checkText, spend, spendOn } from '../limits';
-import { unknownAmong, unknownIn } from '../unknown';
+import { unknownAmong, unknownIn, unknownKeyword } from '../unknown';
 import { HostFunction, isList, type Keywords, TemplateError, tuple, Unknown, type Value } from '../value';
 import { braceFormat, pad } from './format';
 import { joinTexts, toText } from './print';
@@ -82,7 +82,7 @@ export function stringMethod(text: string, name: string): Value | undefined {
     spendOn(text);
     if (TAKES_UNKNOWN.has(name)) return method(text, args, keywords);
     const unknown =
-      (KEEPS_HOLES.has(name) ? undefined : unknownIn(text)) ?? unknownAmong(args) ?? unknownAmong(keywords.values());
+      (KEEPS_HOLES.has(name) ? undefined : unknownIn(text)) ?? unknownAmong(args) ?? unknownKeyword(keywords);
     return unknown ?? method(text, args, keywords);
   });
 }

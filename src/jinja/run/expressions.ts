@@ -1,4 +1,4 @@
-import { applyFilter, NATIVE } from '../library/filters';
+import { findFilter, NATIVE } from '../library/filters';
 import { applyTest } from '../library/tests';
 import { LimitError, spend, spendOn } from '../limits';
 import { getAttribute, getItem, getSlice } from '../python/access';
@@ -204,7 +204,7 @@ function evaluateFilterOrTest(run: Run, node: ExpressionOf<'filter' | 'test'>, s
   if (passed instanceof Unknown) return passed;
   if (node.kind === 'test') return applyTest(node.name, subject, passed.args);
   if (!run.native || !NATIVE.has(node.name) || subject instanceof Unknown)
-    return applyFilter(node.name, subject, passed.args, passed.keywords);
+    return findFilter(node.name)(subject, passed.args, passed.keywords);
   const text = toText(subject);
   run.marks.set(text, node.name);
   return text;

@@ -1,4 +1,4 @@
-import { spend } from '../limits';
+import { checkText, spend } from '../limits';
 import { equals, iterate } from '../python/protocol';
 import type { Expression, StatementOf } from '../syntax/tree';
 import { unknownIn } from '../unknown';
@@ -8,7 +8,7 @@ import { Output } from './output';
 import { Return } from './return';
 import type { Run } from './run';
 import type { Scope } from './scope';
-import { misses, searchOf } from './search';
+import { nextMatch, searchOf } from './search';
 import { assign, type Jump, runStatements } from './statements';
 
 type For = StatementOf<'for'>;
@@ -100,13 +100,17 @@ function runLoop(run: Run, statement: For, source: Value, scope: Scope, output: 
   // The rendered template's own text is mapped piece by piece.
   const search = scope.local || output.mapped || items.length < 8 ? undefined : searchOf(statement);
   let jump: Jump;
-  for (const item of items) {
-    spend(2);
-    if (search && misses(run, search, item, scope)) {
-      output.add(search.idleText, statement, true);
-      loop.index++;
-      continue;
+  for (; loop.index < items.length; loop.index++) {
+    if (search) {
+      const idle = nextMatch(run, search, items, loop.index, scope) - loop.index;
+      spend(2 * idle);
+      checkText(search.idleText.length * idle);
+      output.add(search.idleText.repeat(idle), statement, true);
+      loop.index += idle;
     }
+    const item = items[loop.index];
+    if (item === undefined) break;
+    spend(2);
     if (scope.local) run.span = statement;
     // An Unknown in a list may stand for any number of items.
     if (item instanceof Unknown) run.noteUndecided(item);
@@ -116,7 +120,6 @@ function runLoop(run: Run, statement: For, source: Value, scope: Scope, output: 
     assign(run, target, item, inner);
     jump = runStatements(run, body.statements, inner, output);
     if (jump === 'break' || jump === 'return') break;
-    loop.index++;
   }
   run.uncertain = uncertain;
   return jump === 'return' ? jump : undefined;

@@ -29,26 +29,31 @@ export function searchOf({ target, body }: StatementOf<'for'>): Search | undefin
   return leading.length > 0 ? { idleText, tests: leading.filter((test) => test !== undefined) } : undefined;
 }
 
-/** Whether the `if` is surely not taken for this item. */
-export function misses(run: Run, { tests }: Search, item: Value, scope: Scope): boolean {
-  if (!(item instanceof HostObject)) return false;
-  for (const { attribute, wanted } of tests) {
-    const found = attributeOrFault(item, attribute);
-    if (typeof found !== 'string') return false;
+/** The index of the first item, from `start` on, for which the `if` may be taken. */
+export function nextMatch(run: Run, { tests }: Search, items: readonly Value[], start: number, scope: Scope): number {
+  const texts: string[] = [];
+  for (const { wanted } of tests) {
     const text = wanted.kind === 'name' ? lookUp(run, wanted.name, scope) : wanted.kind === 'literal' && wanted.value;
-    if (found !== text) return typeof text === 'string' && !unknownIn(found) && !unknownIn(text);
+    if (typeof text !== 'string' || unknownIn(text)) break;
+    texts.push(text);
   }
-  return false;
+  let at = start;
+  try {
+    while (at < items.length && misses(items[at], tests, texts)) at++;
+  } catch (error) {
+    // A fault is left for the turn itself to report.
+    if (!(error instanceof TemplateError)) throw error;
+  }
+  return at;
 }
 
-/** A fault is left for the turn itself to report. */
-function attributeOrFault(item: HostObject, name: string): Value | undefined {
-  try {
-    return item.get(name);
-  } catch (error) {
-    if (error instanceof TemplateError) return undefined;
-    throw error;
+function misses(item: Value | undefined, tests: Search['tests'], texts: readonly string[]): boolean {
+  if (!(item instanceof HostObject)) return false;
+  for (let at = 0; at < texts.length; at++) {
+    const found = item.get(tests[at]?.attribute ?? '');
+    if (found !== texts[at]) return typeof found === 'string' && !unknownIn(found);
   }
+  return false;
 }
 
 function conjuncts(node: Expression): Expression[] {

@@ -22,6 +22,7 @@ export function parseTuple(tokens: Tokens, parseItem: (tokens: Tokens) => Expres
 }
 
 export function parseExpression(tokens: Tokens): Expression {
+  if (isLoneValue(tokens)) return parsePrimary(tokens);
   let result = parseOr(tokens);
   while (tokens.accept('if')) {
     const condition = parseOr(tokens);
@@ -36,6 +37,14 @@ export function parseExpression(tokens: Tokens): Expression {
     };
   }
   return result;
+}
+
+/** Most expressions are one name or string, and need not pass through every level of precedence. */
+function isLoneValue(tokens: Tokens): boolean {
+  const { kind, text } = tokens.current;
+  if (kind === 'symbol' || kind === 'end' || (kind === 'name' && text === 'not')) return false;
+  const next = tokens.peek();
+  return next.kind === 'end' || (next.kind === 'symbol' && ',)]}:'.includes(next.text));
 }
 
 /** What stands on the left of `=` or of a loop's `in`. */

@@ -37,7 +37,7 @@ export class Scanner {
     this.pending = undefined;
     if (pending) return pending;
     for (;;) {
-      const start = this.find(OPENER, this.position)?.start ?? this.end;
+      const start = this.nextOpener();
       this.addText(statements, start);
       if (start >= this.end) return undefined;
       if (text[start + 1] === '#') this.skipComment(start);
@@ -75,6 +75,11 @@ export class Scanner {
     return match && pattern.lastIndex <= this.end ? { start: match.index, end: pattern.lastIndex } : undefined;
   }
 
+  private nextOpener(): number {
+    OPENER.lastIndex = this.position;
+    return OPENER.test(this.text) && OPENER.lastIndex <= this.end ? OPENER.lastIndex - 2 : this.end;
+  }
+
   private openTag(start: number): Tag {
     const closer = this.text[start + 1] === '{' ? '}}' : '%}';
     const sign = this.text[start + 2];
@@ -87,9 +92,10 @@ export class Scanner {
     const { text } = this;
     let start = this.position;
     let end = until;
-    if (text[start - 3] === '-' && text[start - 1] === '}')
+    if (start >= 3 && text[start - 3] === '-' && text[start - 1] === '}')
       while (start < end && isSpace(text.charCodeAt(start))) start++;
-    if (text[end + 2] === '-' && text[end] === '{') while (end > start && isSpace(text.charCodeAt(end - 1))) end--;
+    if (end + 2 < text.length && text[end + 2] === '-' && text[end] === '{')
+      while (end > start && isSpace(text.charCodeAt(end - 1))) end--;
     if (start < end) statements.push({ kind: 'text', start, end, text: text.slice(start, end) });
     this.position = until;
   }

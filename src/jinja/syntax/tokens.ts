@@ -1,3 +1,4 @@
+import { intern, perName } from '../../support/intern';
 import type { Span } from '../../text/span';
 import { TemplateError } from '../value';
 
@@ -16,10 +17,11 @@ export class SyntaxFault extends TemplateError {
   }
 }
 
-const NAME = /[A-Za-z_]\w*(?![\w\u0080-\uffff])/y;
 const UNICODE_NAME = /[\p{L}_][\p{L}\p{N}\p{M}_]*/uy;
 const FLOAT = /\d[\d_]*(?:\.\d[\d_]*(?:e[+-]?\d+)?|e[+-]?\d+)/iy;
 const INTEGER = /0x[\da-f_]+|0o[0-7_]+|0b[01_]+|\d[\d_]*/iy;
+const LONE_SYMBOLS = '(),.[]|:~';
+const LONGEST_NAME = 100;
 const PAIRS = new Set(['**', '//', '==', '!=', '<=', '>=']);
 const ESCAPE = /\\(?:x([\da-fA-F]{2})|u([\da-fA-F]{4})|U(000[\da-fA-F]{5})|([0-7]{1,3})|([^]))/g;
 const ESCAPED: ReadonlyMap<string, string> = new Map(
@@ -71,7 +73,8 @@ export class Tokens {
 
   /** Whether the current token is this word or symbol. */
   at(text: string): boolean {
-    return this.current.text === text && this.current.kind !== 'string';
+    const { current } = this;
+    return current.kind !== 'string' && current.text === text;
   }
 
   atEnd(): boolean {
@@ -79,7 +82,8 @@ export class Tokens {
   }
 
   accept(text: string): boolean {
-    if (!this.at(text)) return false;
+    const { current } = this;
+    if (current.kind === 'string' || current.text !== text) return false;
     this.next();
     return true;
   }
@@ -105,30 +109,33 @@ export class Tokens {
   private read(from: number): Token {
     const { text } = this;
     let start = from;
-    while (isSpace(text.charCodeAt(start))) start++;
+    let code = codeAt(text, start);
+    while (code === 32 || (code !== 0 && isSpace(code))) code = codeAt(text, ++start);
+    let end = start;
+    for (let next = code; isLetter(next) || (end > start && isDigit(next));) next = codeAt(text, ++end);
+    if (end > start && codeAt(text, end) < 128)
+      return { kind: 'name', text: intern(text.slice(start, end)), start, end };
     const first = text.charAt(start);
     if (first === "'" || first === '"') return this.readString(start, first);
-    if (first >= '0' && first <= '9') {
+    if (isDigit(code)) {
       const fraction = text[start - 1] === '.' ? undefined : this.match(FLOAT, 'float', start);
       const number = fraction ?? this.match(INTEGER, 'integer', start);
       if (number) return number;
     }
-    const name = this.match(NAME, 'name', start);
-    if (name) return name;
     return (
-      (first > '\x7f' || /\w/.test(first) ? this.match(UNICODE_NAME, 'name', start) : undefined) ??
-      this.readSymbol(start, first)
+      (code > 127 || end > start ? this.match(UNICODE_NAME, 'name', start) : undefined) ?? this.readSymbol(start, first)
     );
   }
 
   private readSymbol(start: number, first: string): Token {
-    const pair = this.text.slice(start, start + 2);
+    if (LONE_SYMBOLS.includes(first) && first !== '') return { kind: 'symbol', text: first, start, end: start + 1 };
+    const pair = intern(this.text.slice(start, start + 2));
     // An `end` with no text is a tag that was never closed.
     if (first === '' || pair === '{{' || pair === '{%') return { kind: 'end', text: '', start, end: start };
     if (this.openBraces === 0 || this.closer === '%}') {
       if (pair === this.closer) return { kind: 'end', text: pair, start, end: start + 2 };
       if ((first === '-' || first === '+') && this.text.startsWith(this.closer, start + 1)) {
-        return { kind: 'end', text: first + this.closer, start, end: start + 3 };
+        return { kind: 'end', text: intern(first + this.closer), start, end: start + 3 };
       }
     }
     if (first === '{') this.openBraces++;
@@ -139,10 +146,11 @@ export class Tokens {
 
   private readString(start: number, quote: string): Token {
     const { text } = this;
-    let end = start + 1;
-    while (end < text.length && text[end] !== quote) end += text[end] === '\\' ? 2 : 1;
-    if (end >= text.length) return { kind: 'symbol', text: quote, start, end: start + 1 };
-    return { kind: 'string', text: decode(text.slice(start + 1, end)), start, end: end + 1 };
+    let end = text.indexOf(quote, start + 1);
+    while (end >= 0 && isEscaped(text, end)) end = text.indexOf(quote, end + 1);
+    if (end < 0) return { kind: 'symbol', text: quote, start, end: start + 1 };
+    const raw = text.slice(start + 1, end);
+    return { kind: 'string', text: raw.length > LONGEST_NAME ? decode(raw) : decodeName(raw), start, end: end + 1 };
   }
 
   private match(pattern: RegExp, kind: Token['kind'], start: number): Token | undefined {
@@ -153,9 +161,31 @@ export class Tokens {
   }
 }
 
+/** Reading past the end of a text would cost a function its compiled code. */
+function codeAt(text: string, offset: number): number {
+  return offset >= 0 && offset < text.length ? text.charCodeAt(offset) : 0;
+}
+
+function isLetter(code: number): boolean {
+  return (code >= 97 && code <= 122) || code === 95 || (code >= 65 && code <= 90);
+}
+
+function isDigit(code: number): boolean {
+  return code >= 48 && code <= 57;
+}
+
+function isEscaped(text: string, offset: number): boolean {
+  let first = offset;
+  while (text[first - 1] === '\\') first--;
+  return (offset - first) % 2 === 1;
+}
+
 export function isSpace(code: number): boolean {
   return code === 32 || (code >= 9 && code <= 13) || (code > 127 && /\s/.test(String.fromCharCode(code)));
 }
+
+/** Most strings are names, which recur and are compared. */
+const decodeName = perName((raw) => intern(decode(raw)));
 
 function decode(raw: string): string {
   const text = raw.includes('\r') ? raw.replace(/\r\n?/g, '\n') : raw;

@@ -13,25 +13,28 @@ import {
 import type { Dialect } from '../../dialect/dialect';
 import { columnKey, type AssetFacts, type AssetTag, type ColumnFacts } from '../../model/asset';
 import type { Place } from '../../model/evidence';
+import type { Evidence } from '../../model/evidence';
 import type { Schema } from '../../model/schema';
+import { isEmpty, NONE } from '../../support/collections';
 import { fileDialect } from '../dialects';
 import { addressOf } from '../names/convert';
 import type { State } from '../state';
 import type { FileFault } from '../types';
-import { flowOf } from '../units/flows';
+import { flowOf, IN_CODE } from '../units/flows';
 import type { Locator } from '../units/locator';
 import { Reads } from '../units/reads';
 import { EMPTY_RESULT, type UnitResult } from '../units/unit';
 import { schemaAsRead, tableNameOf } from './columns';
 import { nodeAsset } from './projects';
 
-/** All that is known of a node without its SQL. */
+/** What the project's files say of a node, with the columns that its analysis gave. */
 export function nodeFacts(
   state: State,
   address: NodeAddress,
   entry: NodeEntry,
   place: Place,
   dialect: Dialect,
+  schema: Schema | undefined,
 ): AssetFacts {
   const { root, id } = address;
   const { enabled, materialized, relation } = nodeIdentity(state.dbt, root, id);
@@ -46,17 +49,20 @@ export function nodeFacts(
   const owners = details.owners.map(({ name, email }) =>
     name && email ? `${name} <${email}>` : (name ?? email ?? ''),
   );
+  const evidence: Evidence = { origin: 'code', place };
   return {
     id: nodeAsset(state, address),
     name: nameOf(entry),
     kind: entry.kind,
-    evidence: { origin: 'code', place },
+    evidence,
     defines: true,
     // Above any DDL for the same table, whose columns the node has already taken in.
     order: '3',
     relation: relation && addressOf(tableNameOf(dialect, relation)),
     platform: dialect.name === 'ansi' ? undefined : dialect.name,
-    columnNotes: relation ? [...declared, ...(catalogColumns(state.dbt, root, id) ?? [])] : declared,
+    columns: schema?.columns.filter(({ name }) => name !== '').slice(),
+    open: schema?.open,
+    columnNotes: relation ? declared.concat(catalogColumns(state.dbt, root, id) ?? NONE) : declared,
     description: details.description,
     owners: owners.length > 0 ? owners : undefined,
     tags: tagsOf(details.tags),
@@ -77,7 +83,7 @@ function tagsOf(names: readonly string[]): AssetTag[] | undefined {
 }
 
 function metaOf(meta: JsonObject): JsonObject | undefined {
-  return Object.keys(meta).length > 0 ? meta : undefined;
+  return isEmpty(meta) ? undefined : meta;
 }
 
 /** The column entries of a property file, as one consumer for each node that they describe. */
@@ -113,7 +119,7 @@ function entriesOf(
   const reads = new Reads();
   reads.addAsset({ asset, line: locator.line(head) });
   for (const { name } of columns) reads.addColumn({ asset, column: name, line: locator.line(spans.get(name) ?? head) });
-  const flow = flowOf({ locator, evidence: { origin: 'code' } }, head, target, 'select', reads);
+  const flow = flowOf({ locator, evidence: IN_CODE }, head, target, 'select', reads);
   const reader = { path: locator.file, dialect: fileDialect(state, entry.file), realm: '', kind: 'dbt' } as const;
   const schema = contract ? schemaAsRead(state, address, reader) : undefined;
   const faults = contractBreaches(nameOf(entry), columns, schema).map((breach): FileFault => {

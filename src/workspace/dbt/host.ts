@@ -1,6 +1,7 @@
 import { projectInfo, type DbtHost, type DbtQuery, type DbtSettings } from '../../dbt';
 import { configSection } from '../config/queries';
 import { configuredDialect } from '../dialects';
+import type { Shelf } from '../memo/cell';
 import { deepEqual } from '../memo/equal';
 import { contentInput, dataQuery, folderInput, readText, setting, type Query, type State } from '../state';
 import { relationColumns } from './columns';
@@ -18,6 +19,8 @@ const QUERIES: Readonly<Record<Flavour, Map<object, Map<string, Query<unknown>>>
 
 /** Lets src/dbt read through the engine, so that all it reads is a dependency. */
 export function createDbtHost(state: State, flavour: Flavour): DbtHost {
+  /** For each query, its shelf in the project that it was last asked of. */
+  const recent = new Map<object, { root: string; shelf: Shelf<State> }>();
   return {
     readText: (path) => readText(state, path),
     readHead: (path) => readHead(state, path),
@@ -27,8 +30,12 @@ export function createDbtHost(state: State, flavour: Flavour): DbtHost {
     settings: (root) => (flavour === 'dbt' ? settingsOf(state, root) : productionSettings(state, root)),
     projectRoots: () => dbtRoots(state),
     columnsOf: (root, relation, node) => (flavour === 'dbt' ? relationColumns(state, root, relation, node) : undefined),
-    ask: <Value>(query: DbtQuery<Value>, root: string, key: string) =>
-      state.engine.get(bridge(query, flavour, root), key) as Value,
+    ask<Value>(query: DbtQuery<Value>, root: string, key: string): Value {
+      let last = recent.get(query);
+      if (last?.root !== root)
+        recent.set(query, (last = { root, shelf: state.engine.shelfOf(bridge(query, flavour, root)) }));
+      return state.engine.read(last.shelf, key) as Value;
+    },
   };
 }
 

@@ -1,5 +1,6 @@
 import { nodeEntry, nodesInFile, projectInfo, rootProjects, type NodeAddress, type NodeEntry } from '../../dbt';
 import type { AssetId } from '../../model/asset';
+import { intern } from '../../support/intern';
 import { folderOf } from '../../support/paths';
 import { isGenerated } from '../config/queries';
 import { baseName, isOutside, isUnder, joinPath } from '../paths';
@@ -9,18 +10,22 @@ const PROJECT_FILE = 'dbt_project.yml';
 
 export const dbtRoots = dataQuery((state): readonly string[] => {
   const files = state.engine.get(listingInput).filter((path) => baseName(path) === PROJECT_FILE && !isGenerated(path));
-  return files.length > 0 ? rootProjects(state.dbt, files.map(folderOf)) : [];
+  return files.length > 0 ? rootProjects(state.dbt, files.map(folderOf).map(intern)) : [];
 });
 
 const foldersOf = dataQuery((state, root): readonly string[] => projectInfo(state.dbt, root).folders);
 
 /** The project that a file belongs to. A package that two projects share belongs to the first. */
 export function dbtRootOf(state: State, path: string): string | undefined {
+  return dbtRoots(state).length > 0 ? rootOf(state, path) : undefined;
+}
+
+const rootOf = dataQuery((state, path): string | undefined => {
   if (isOutside(path)) return undefined;
   return dbtRoots(state).find(
-    (root) => path === joinPath(root, PROJECT_FILE) || foldersOf(state, root).some((folder) => isUnder(path, folder)),
+    (root) => foldersOf(state, root).some((folder) => isUnder(path, folder)) || path === joinPath(root, PROJECT_FILE),
   );
-}
+});
 
 export function nodesOf(state: State, root: string, path: string): readonly NodeEntry[] {
   return nodesInFile(state.dbt, root, path);

@@ -1,3 +1,5 @@
+import { NONE } from '../../support/collections';
+
 /** A function of one key, whose results an `Engine` remembers along with all that they read. */
 export interface Query<Context, Value> {
   compute(context: Context, key: string): Value;
@@ -32,16 +34,16 @@ export interface Visit<Context> {
   low: number;
   inCycle: boolean;
   finished: boolean;
-  reads: Edge<Context>[];
+  reads: Edge<Context>[] | undefined;
 }
-
-const NO_EDGES: readonly never[] = [];
 
 export class Cell<Context> {
   value: unknown = undefined;
+  /** Its value is what its query threw. */
+  failed = false;
   state: CellState = 'dirty';
   /** What it read, in order. */
-  edges: readonly Edge<Context>[] = NO_EDGES;
+  edges: readonly Edge<Context>[] = NONE;
   firstReader: Edge<Context> | undefined = undefined;
   visit: Visit<Context> | undefined = undefined;
   /** Shared by the cells of one cycle. */
@@ -68,6 +70,32 @@ export class Cell<Context> {
       if (!source.firstReader) orphans.push(source);
     }
     // A copy has no spare capacity.
-    this.edges = edges.length > 0 ? edges.slice() : NO_EDGES;
+    this.edges = edges.length > 0 ? edges.slice() : NONE;
+  }
+}
+
+/** The cells of one query. */
+export class Shelf<Context, Value = unknown> {
+  private readonly cells = new Map<string, Cell<Context>>();
+  /** Most reads are of the same key as the one before. */
+  private last: Cell<Context> | undefined = undefined;
+
+  constructor(readonly query: Query<Context, Value>) {}
+
+  find(key: string): Cell<Context> | undefined {
+    return this.cells.get(key);
+  }
+
+  findOrAdd(key: string): Cell<Context> {
+    const { last } = this;
+    if (last !== undefined && last.key === key) return last;
+    let cell = this.cells.get(key);
+    if (!cell) this.cells.set(key, (cell = new Cell(this.query, key)));
+    return (this.last = cell);
+  }
+
+  remove(cell: Cell<Context>): void {
+    if (this.cells.get(cell.key) === cell) this.cells.delete(cell.key);
+    if (this.last === cell) this.last = undefined;
   }
 }

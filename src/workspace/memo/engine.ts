@@ -1,4 +1,5 @@
-import { Cell, type Edge, type Query, type Visit } from './cell';
+import { NONE } from '../../support/collections';
+import { Shelf, type Cell, type Edge, type Query, type Visit } from './cell';
 import { deepEqual } from './equal';
 
 /** What a cell gets from another in its own cycle, whichever of them was asked for first. */
@@ -19,7 +20,7 @@ class Failure {
  * for and one of its reads now gives another value. The same check lets it take over a result from another engine.
  */
 export class Engine<Context> {
-  private readonly cells = new Map<Query<Context, unknown>, Map<string, Cell<Context>>>();
+  private readonly shelves = new Map<Query<Context, unknown>, Shelf<Context>>();
   /** The cells being evaluated, innermost last. It outlives the call stack. */
   private readonly active: Cell<Context>[] = [];
   /** Tarjan's stack: the active cells, and finished ones whose cycle is not yet closed. */
@@ -38,14 +39,32 @@ export class Engine<Context> {
     private readonly context: Context,
     private readonly onStale: (query: Query<Context, unknown>, key: string) => void,
     private readonly lender?: Engine<Context>,
-  ) {}
+    /** Its inputs will not change and nothing will borrow from it, so it need not note what is read. */
+    private readonly fixed = false,
+  ) {
+    if (lender?.fixed) throw new Error('A fixed state cannot be forked.');
+  }
 
   get<Value>(query: Query<Context, Value>, key = ''): Value {
-    const cell = this.cellOf(query, key);
-    this.pull(cell);
-    if (cell.visit && !cell.visit.finished) throw new Error(`The query for "${key}" depends on itself.`);
-    this.record(cell, undefined, cell.value);
-    return unwrap(cell.value) as Value;
+    return this.read(this.shelfOf(query), key);
+  }
+
+  /** The same, for a caller that keeps the query's shelf. */
+  read<Value>(shelf: Shelf<Context, Value>, key: string): Value {
+    const cell = shelf.findOrAdd(key);
+    if (cell.state !== 'fresh' || this.unwinding) {
+      this.pull(cell);
+      if (cell.visit && !cell.visit.finished) throw new Error(`The query for "${key}" depends on itself.`);
+    }
+    if (!this.fixed) this.record(cell, undefined, cell.value);
+    if (cell.failed) throw (cell.value as Failure).error;
+    return cell.value as Value;
+  }
+
+  shelfOf<Value>(query: Query<Context, Value>): Shelf<Context, Value> {
+    let shelf = this.shelves.get(query);
+    if (!shelf) this.shelves.set(query, (shelf = new Shelf<Context>(query)));
+    return shelf as Shelf<Context, Value>;
   }
 
   /** One piece of a result; see `Query.part`. */
@@ -79,8 +98,9 @@ export class Engine<Context> {
   }
 
   invalidate(query: Query<Context, unknown>, key = ''): void {
-    const changed = this.cells.get(query)?.get(key);
+    const changed = this.shelves.get(query)?.find(key);
     if (!changed) return;
+    if (this.fixed) throw new Error(`A fixed state cannot change, but "${key}" did.`);
     this.abandon();
     changed.state = 'dirty';
     const pending = [changed];
@@ -96,7 +116,7 @@ export class Engine<Context> {
 
   /** Drops a watched result that nothing reads, and all that only it needed. */
   forget(query: Query<Context, unknown>, key: string): void {
-    const cell = this.cells.get(query)?.get(key);
+    const cell = this.shelves.get(query)?.find(key);
     if (!cell || cell.firstReader) return;
     this.abandon();
     this.remove(cell);
@@ -104,11 +124,12 @@ export class Engine<Context> {
   }
 
   private cellOf(query: Query<Context, unknown>, key: string): Cell<Context> {
-    let table = this.cells.get(query);
-    if (!table) this.cells.set(query, (table = new Map<string, Cell<Context>>()));
-    let cell = table.get(key);
-    if (!cell) table.set(key, (cell = new Cell(query, key)));
-    return cell;
+    return this.shelfOf(query).findOrAdd(key);
+  }
+
+  private innermost(): Cell<Context> | undefined {
+    const { active } = this;
+    return active.length > 0 ? active[active.length - 1] : undefined;
   }
 
   /** Brings a cell up to date, or finds that it is in a cycle with the cell that asks. */
@@ -120,7 +141,7 @@ export class Engine<Context> {
       this.drive(undefined);
       return;
     }
-    const asker = this.active.at(-1)?.visit;
+    const asker = this.innermost()?.visit;
     if (!cell.visit) {
       this.enter(cell);
       if (cell.query.chained && (this.nesting >= MAX_NESTING || this.shouldPause?.())) {
@@ -145,7 +166,7 @@ export class Engine<Context> {
     this.running = true;
     this.shouldPause = shouldPause;
     try {
-      for (let cell = this.active.at(-1); cell; cell = this.active.at(-1)) {
+      for (let cell = this.innermost(); cell; cell = this.innermost()) {
         this.nesting = 0;
         try {
           this.evaluate(cell);
@@ -163,7 +184,7 @@ export class Engine<Context> {
 
   private enter(cell: Cell<Context>): void {
     const index = this.open.length;
-    cell.visit = { index, low: index, inCycle: false, finished: false, reads: [] };
+    cell.visit = { index, low: index, inCycle: false, finished: false, reads: undefined };
     this.open.push(cell);
     this.active.push(cell);
   }
@@ -176,7 +197,8 @@ export class Engine<Context> {
     if (cell.state === 'dirty' || cell.cycle || !this.stillHolds(cell)) {
       const value = this.borrow(cell, visit) ?? this.compute(cell, visit);
       if (!isSame(query, cell.value, value.result)) cell.value = value.result;
-      cell.setEdges(visit.reads, this.orphans);
+      cell.failed = cell.value instanceof Failure;
+      if (!this.fixed) cell.setEdges(visit.reads ?? NONE, this.orphans);
     }
     if (query.chained) this.nesting--;
     this.readList = outerList;
@@ -203,7 +225,7 @@ export class Engine<Context> {
   }
 
   private borrow(cell: Cell<Context>, visit: Visit<Context>): { result: unknown } | undefined {
-    const theirs = this.lender?.cells.get(cell.query)?.get(cell.key);
+    const theirs = this.lender?.shelves.get(cell.query)?.find(cell.key);
     if (!theirs || cell.query.input || theirs.state === 'dirty' || theirs.cycle || theirs.visit) return undefined;
     this.startReads(visit);
     for (const edge of theirs.edges) {
@@ -226,7 +248,7 @@ export class Engine<Context> {
     // Checked here, since a query may have caught the signal and gone on.
     if (this.unwinding) throw UNWIND;
     // The call stack overflowed inside the engine, which left cells half evaluated.
-    if (this.active.at(-1) !== cell) this.dropAbove(cell);
+    if (this.innermost() !== cell) this.dropAbove(cell);
     return { result };
   }
 
@@ -236,18 +258,18 @@ export class Engine<Context> {
   }
 
   private startReads(visit: Visit<Context>): void {
-    visit.reads = [];
+    visit.reads = undefined;
     this.readList = ++this.readLists;
   }
 
   private record(source: Cell<Context>, part: string | undefined, seen: unknown): void {
-    const reader = this.running ? this.active.at(-1) : undefined;
-    if (!reader) return;
+    const reader = this.running && !this.fixed ? this.innermost() : undefined;
+    if (!reader?.visit) return;
     if (part === undefined) {
       if (source.lastReadIn === this.readList) return;
       source.lastReadIn = this.readList;
     }
-    reader.visit?.reads.push({ source, reader, part, seen, previous: undefined, next: undefined });
+    (reader.visit.reads ??= []).push({ source, reader, part, seen, previous: undefined, next: undefined });
   }
 
   private leave(visit: Visit<Context>): void {
@@ -278,8 +300,7 @@ export class Engine<Context> {
   }
 
   private remove(cell: Cell<Context>): void {
-    const table = this.cells.get(cell.query);
-    if (table?.get(cell.key) === cell) table.delete(cell.key);
+    this.shelves.get(cell.query)?.remove(cell);
     cell.setEdges([], this.orphans);
   }
 }

@@ -95,6 +95,8 @@ export function definitionFacts(
 /** The tables and routines that a script names and nothing creates. */
 export function mentionFacts(context: FlowContext): AssetFacts[] {
   const { lineage, tables, evidence } = context;
+  if (lineage.calls.length === 0 && lineage.tables.every(({ asset }) => tables.of(asset)?.file !== undefined))
+    return [];
   const mentioned = lineage.tables.flatMap((table): AssetFacts[] => {
     const bound = tables.of(table.asset);
     if (table.asset === undefined || bound?.file !== undefined || isContainer(table) || !(table.read || table.written))

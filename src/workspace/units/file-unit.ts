@@ -13,7 +13,7 @@ import type { AnalysedFragment, FileFault, FileProblem, StatementSummary } from 
 import { adaptVirtual, virtualAsset, virtualFile } from '../warehouse/virtual-files';
 import { definitionFacts, exportOf, mentionFacts, noteFacts, routineFacts, shapingOf } from './facts';
 import { fingerprintOf } from './fingerprint';
-import { linkProblems, summarizeFlows, type FlowContext } from './flows';
+import { IN_CODE, linkProblems, summarizeFlows, type FlowContext } from './flows';
 import { Locator } from './locator';
 import { fileKind, scriptsOf, textOf } from './scripts';
 import { Tables } from './tables';
@@ -43,7 +43,7 @@ export function analyseFile(state: State, path: string): Analysed {
   const virtual = isVirtual(path) ? virtualFile(state, path) : undefined;
   const tables = new Tables(state, { ...readerOf(state, path), cycle: newCycle() }, true);
   const consumer = virtual ? virtualAsset(state, virtual) : `file:${path}`;
-  const evidence = virtual?.evidence ?? { origin: 'code' };
+  const evidence = virtual?.evidence ?? IN_CODE;
   const locator = new Locator(path, textOf(state, path) ?? '');
   const collected: Collected = { assets: [], containers: [], flows: [], problems: [], faults: [], exports: new Map() };
   const inCode = fileKind(state, path) === 'embedded' ? consumersOf(state, path) : undefined;

@@ -3,9 +3,10 @@ import type { Column, Fault, Output, Scope, ScriptLineage, Source, StatementLine
 import type { AssetId } from '../../model/asset';
 import type { Evidence } from '../../model/evidence';
 import type { FlowColumn, Hop } from '../../model/flow';
+import { NONE } from '../../support/collections';
 import { replaceHoles, type Fragment } from '../../text/fragment';
 import { spanContains, type Span } from '../../text/span';
-import { intern } from '../../support/intern';
+import { intern, perName } from '../../support/intern';
 import { MAX_LINKS, TOO_MANY_LINKS } from '../limits';
 import type { FileFault, FileProblem, StatementSummary } from '../types';
 import { BROKEN, isBroken } from './broken';
@@ -13,6 +14,8 @@ import { functionsCalled } from './functions';
 import type { Locator } from './locator';
 import { collectReads, isContainer, Reads } from './reads';
 import type { Tables } from './tables';
+
+export const IN_CODE: Evidence = { origin: 'code' };
 
 export interface FlowContext {
   readonly fragment: Fragment;
@@ -48,10 +51,10 @@ export function summarizeFlows(context: FlowContext): FragmentFlows {
   const result: Tally = { flows: [], faults: [], links: 0 };
   const staged: Staged[] = [];
   const stagedIn = new Map<Table, Staged[]>();
-  for (const [statement, { reads, temporaries }] of collectReads(lineage, (span) => locator.line(span))) {
+  for (const [statement, { reads, temporaries }] of collectReads(lineage, locator)) {
     addDoubts(context, statement, reads);
     for (const use of functionsCalled(context, statement)) reads.addAsset(use);
-    const earlier = [...temporaries].flatMap((table) => stagedIn.get(table) ?? []);
+    const earlier = temporaries.size > 0 ? [...temporaries].flatMap((table) => stagedIn.get(table) ?? []) : NONE;
     const own: Staged = { statement, reads, earlier };
     for (const { table, replaces } of statement.outputs) {
       if (table?.temporary) stagedIn.set(table, [...(replaces ? [] : (stagedIn.get(table) ?? [])), own]);
@@ -82,10 +85,8 @@ function addOutputs(context: FlowContext, own: Staged, outputs: readonly Output[
     const rows = isCut ? [] : rowSources(scope).map(hopOf);
     result.links += rows.length;
     const flow = flowOf(context, statement.span, table?.asset ?? owner, operation, reads);
-    const incomplete = [
-      ...new Set([...flow.incomplete, ...doubtsAbout(columns, rows), ...(isCut ? [TOO_MANY_LINKS] : [])]),
-    ];
-    result.flows.push({ ...flow, columns, rowSources: rows, incomplete });
+    const doubts = flow.incomplete.concat(doubtsAbout(columns, rows), isCut ? [TOO_MANY_LINKS] : NONE);
+    result.flows.push(flowWith(flow, operation, columns, rows, doubts.length > 0 ? [...new Set(doubts)] : NONE));
   }
   // A routine fails with any statement of its body.
   if (statement.routine && outputs.some(({ table }) => table)) {
@@ -114,17 +115,29 @@ export function flowOf(
   operation: string,
   reads: Reads,
 ): StatementSummary {
+  const place = locator.place(span);
   return {
     target,
     operation,
-    columns: [],
-    rowSources: [],
+    columns: NONE,
+    rowSources: NONE,
     uses: reads.uses(),
-    upstream: [...reads.assets.values()].filter(({ asset }) => asset !== target),
-    incomplete: [...reads.doubts],
-    evidence: { place: locator.place(span), ...evidence },
+    upstream: [...reads.assets.values()].filter(({ asset }) => asset !== target).slice(),
+    incomplete: reads.doubts.size > 0 ? [...reads.doubts] : NONE,
+    evidence: evidence === IN_CODE ? { place, origin: 'code' } : { place, ...evidence },
     span: locator.span(span),
   };
+}
+
+/** A copy with other fields. Spreading is several times slower, and gives each copy a shape of its own. */
+export function flowWith(
+  { target, uses, upstream, evidence, span }: StatementSummary,
+  operation: string,
+  columns: readonly FlowColumn[],
+  rows: readonly Hop[],
+  incomplete: readonly string[],
+): StatementSummary {
+  return { target, operation, columns, rowSources: rows, uses, upstream, incomplete, evidence, span };
 }
 
 function ownerOf({ tables, consumer }: FlowContext, { routine }: Pick<StatementLineage, 'routine'>): AssetId {
@@ -139,8 +152,10 @@ function callsOf(context: FlowContext): StatementSummary[] {
   });
 }
 
+const shownName = perName((name) => intern(replaceHoles(name)));
+
 function flowColumn({ locator }: FlowContext, column: Column, tally: Tally): FlowColumn {
-  const name = column.name === null ? null : intern(replaceHoles(column.name));
+  const name = column.name === null ? null : shownName(column.name);
   const isCut = tally.links > MAX_LINKS;
   const sources = isCut ? [] : columnSources(column).map(hopOf);
   tally.links += sources.length;
@@ -149,7 +164,7 @@ function flowColumn({ locator }: FlowContext, column: Column, tally: Tally): Flo
 }
 
 function hopOf({ table, column, role, path, candidates }: Source): Hop {
-  const hop = { asset: table?.asset ?? null, column: intern(replaceHoles(column.name ?? '')), role };
+  const hop = { asset: table?.asset ?? null, column: shownName(column.name ?? ''), role };
   if (path === undefined && !candidates?.length) return hop;
   return { ...hop, path: path && intern(path), candidates: candidates?.flatMap(({ asset }) => asset ?? []) };
 }
@@ -157,7 +172,8 @@ function hopOf({ table, column, role, path, candidates }: Source): Hop {
 function addDoubts({ lineage, fragment }: FlowContext, statement: StatementLineage, { doubts }: Reads): void {
   if (isBroken(lineage, statement)) doubts.add(BROKEN);
   for (const { gaps, table } of statement.scopes) {
-    for (const { hole, reason } of gaps) doubts.add(intern(fragment.holes[hole ?? -1]?.reason ?? reason));
+    if (gaps.length > 0)
+      for (const { hole, reason } of gaps) doubts.add(intern(fragment.holes[hole ?? -1]?.reason ?? reason));
     if (table?.dynamic) doubts.add(intern(`the name ${replaceHoles(table.displayName)} is known only at run time`));
   }
 }
@@ -186,7 +202,7 @@ function doubtsAbout(columns: readonly FlowColumn[], rows: readonly Hop[]): stri
 
 function faultsOf(context: FlowContext, statement: StatementLineage, target: AssetId): FileFault[] {
   const { lineage, locator, tables } = context;
-  const faults = [...statement.faults, ...droppedReads(context, statement)];
+  const faults = tables.anyDropped ? [...statement.faults, ...droppedReads(context, statement)] : statement.faults;
   if (faults.length === 0 || isBroken(lineage, statement)) return [];
   return faults.map(({ code, message, span, name, scopes }) => {
     const assets = assetsUnder(scopes);

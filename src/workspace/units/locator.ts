@@ -24,9 +24,11 @@ export class Locator {
   }
 
   line(span: Span): number {
+    const { start } = this.span(span);
+    if (start === 0) return 1;
     // The many nodes of one YAML file come one after another.
     if (last?.text !== this.text) last = { text: this.text, lines: new LineIndex(this.text) };
-    return last.lines.positionAt(this.span(span).start).line + 1;
+    return last.lines.lineAt(start) + 1;
   }
 
   place(span: Span): { file: string; line: number } {

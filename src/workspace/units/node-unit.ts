@@ -16,7 +16,7 @@ import type { ScriptLineage } from '../../lineage/types';
 import { columnKey, type AssetFacts, type AssetId } from '../../model/asset';
 import type { FlowColumn } from '../../model/flow';
 import { tableKey, type Schema } from '../../model/schema';
-import { lastBy } from '../../support/collections';
+import { flatten, lastBy, NONE } from '../../support/collections';
 import { HOLE_OPEN } from '../../text/fragment';
 import type { Problem } from '../../text/problem';
 import { textOf, type Span } from '../../text/span';
@@ -33,16 +33,17 @@ import type { AnalysedFragment, FileFault, FileProblem, StatementSummary } from 
 import { BROKEN } from './broken';
 import { mentionFacts } from './facts';
 import { fingerprintOf } from './fingerprint';
-import { flowOf, linkProblems, summarizeFlows, type FlowContext } from './flows';
+import { flowOf, flowWith, IN_CODE, linkProblems, summarizeFlows, type FlowContext } from './flows';
 import { Locator } from './locator';
 import { Reads } from './reads';
 import { parsed } from './scripts';
 import { Tables, type BoundTable } from './tables';
-import { EMPTY_RESULT, type Analysed, type UnitResult } from './unit';
+import { EMPTY_RESULT, type Analysed, type Export, type UnitResult } from './unit';
 
-const CODE = { origin: 'code' } as const;
 /** Nodes whose query builds something. The others only read. */
 const BUILT: readonly NodeEntry['kind'][] = ['model', 'snapshot'];
+const HOLDS_DATA: readonly NodeEntry['kind'][] = [...BUILT, 'source', 'seed', 'semantic_model'];
+const UNLISTED: Schema = { columns: [], open: 'nothing lists its columns' };
 
 interface NodeWork {
   readonly state: State;
@@ -76,9 +77,11 @@ export function analyseNode(state: State, address: NodeAddress, forTrees: boolea
   const span = nodeSpan(state.dbt, root, id);
   const locator = new Locator(entry.file, entry.language === 'csv' ? '' : (readText(state, entry.file) ?? ''));
   const reader: Reader = { path: entry.file, dialect: fileDialect(state, entry.file), realm: '', kind: 'dbt' };
-  const facts = nodeFacts(state, address, entry, locator.place(span), reader.dialect);
-  if (!nodeIdentity(state.dbt, root, id).enabled && !forTrees)
-    return { result: { ...EMPTY_RESULT, assets: [facts] }, fragments: [] };
+  const { enabled, relation } = nodeIdentity(state.dbt, root, id);
+  if (!enabled && !forTrees) {
+    const facts = nodeFacts(state, address, entry, locator.place(span), reader.dialect, undefined);
+    return { result: { ...EMPTY_RESULT, assets: [facts] }, fragments: NONE };
+  }
 
   const rendering = renderNode(state.dbt, root, id);
   const problems = rendering.problems.map((problem) => locator.problem(problem));
@@ -90,22 +93,19 @@ export function analyseNode(state: State, address: NodeAddress, forTrees: boolea
     locator,
     reader,
     rendering,
-    isStored: BUILT.includes(entry.kind) && nodeIdentity(state.dbt, root, id).relation !== undefined,
+    isStored: BUILT.includes(entry.kind) && relation !== undefined,
     flows: [],
     faults: [],
     problems,
     mentions: [],
   };
   const tables = new Tables(state, reader, true, referencedTables(work));
-  const variants = rendering.variants.toSorted(
-    (left, right) => Number(right.kind === 'full') - Number(left.kind === 'full'),
-  );
-  const fragments = variants.map((variant) => analyseVariant(work, tables, variant));
-  if (['source', 'seed'].includes(entry.kind) || entry.language === 'python')
+  const fragments = rendering.variants.map((variant) => analyseVariant(work, tables, variant));
+  if (entry.kind === 'source' || entry.kind === 'seed' || entry.language === 'python')
     work.schema = nodeSchema(state, address, reader);
   if (entry.kind === 'source') addBuilder(work, address);
   addReferences(work);
-  return { result: resultOf(work, facts, tables), fragments, node: { address, rendering } };
+  return { result: resultOf(work, address, tables), fragments, node: { address, rendering } };
 }
 
 /** The tables that `ref`, `source` and `this` put into the SQL are those nodes, whatever else has their names. */
@@ -138,7 +138,7 @@ function analyseVariant(work: NodeWork, tables: Tables, { kind, fragment }: Vari
   const lineage = tables.trace(source);
   if (kind === 'full' && work.isStored) checkResultNames(lineage, reader.dialect);
   const locator = work.locator.within(fragment);
-  const context: FlowContext = { fragment, lineage, locator, tables, consumer: asset, evidence: CODE };
+  const context: FlowContext = { fragment, lineage, locator, tables, consumer: asset, evidence: IN_CODE };
   const { flows, faults } = summarizeFlows(context);
   work.problems.push(...linkProblems(flows));
   const built = BUILT.includes(entry.kind);
@@ -148,13 +148,10 @@ function analyseVariant(work: NodeWork, tables: Tables, { kind, fragment }: Vari
       work.flows.push(flow);
     } else if (kind === 'full' || kind === 'incremental') {
       const operation = !built ? 'select' : kind === 'full' ? 'create' : 'merge';
-      work.flows.push({
-        ...flow,
-        operation,
-        columns: [...flow.columns, ...addedColumns(rendering.addedColumns, flow)],
-      });
+      const columns = flow.columns.concat(addedColumns(rendering.addedColumns, flow));
+      work.flows.push(flowWith(flow, operation, columns, flow.rowSources, flow.incomplete));
     } else {
-      work.flows.push({ ...flow, columns: [], rowSources: [], incomplete: [] });
+      work.flows.push(flowWith(flow, flow.operation, NONE, NONE, NONE));
     }
   }
   if (kind === 'full') work.schema = resultSchema(work, lineage);
@@ -180,13 +177,13 @@ function addedColumns(added: readonly AddedColumn[], { columns }: StatementSumma
 }
 
 function resultSchema({ rendering, reader }: NodeWork, lineage: ScriptLineage): Schema {
-  const result = lineage.statements
-    .flatMap(({ outputs }) => outputs)
-    .findLast(({ operation }) => operation === 'select');
+  const result = flatten(lineage.statements.map(({ outputs }) => outputs)).findLast(
+    ({ operation }) => operation === 'select',
+  );
   if (!result) return { columns: [], open: 'its query could not be read' };
   const own = schemaOf(result.scope);
   const schema = {
-    columns: [...own.columns, ...listedSchema(reader.dialect, rendering.addedColumns).columns],
+    columns: own.columns.concat(listedSchema(reader.dialect, rendering.addedColumns).columns),
     open: own.open,
   };
   const broken =
@@ -220,15 +217,14 @@ function addBuilder(work: NodeWork, address: NodeAddress): void {
     name,
     sources: [{ asset: builder, column: name, role: 'identity' }],
   }));
-  flows.push({ ...flowOf({ locator, evidence: CODE }, span, asset, 'dependency', reads), columns });
+  flows.push({ ...flowOf({ locator, evidence: IN_CODE }, span, asset, 'dependency', reads), columns });
 }
 
 /** A `ref` orders the build and must resolve, even where the SQL does not read it. */
 function addReferences(work: NodeWork): void {
   const { state, asset, locator, rendering, entry, flows } = work;
-  const known = new Set(
-    flows.flatMap(({ target, upstream }) => (target === asset ? upstream.map((use) => use.asset) : [])),
-  );
+  const known = new Set<AssetId>();
+  for (const { target, upstream } of flows) if (target === asset) for (const use of upstream) known.add(use.asset);
   const reads = new Reads();
   for (const { kind, node, span, names, failure, columns } of rendering.references) {
     const line = locator.line(span);
@@ -247,26 +243,26 @@ function addReferences(work: NodeWork): void {
     );
   }
   if (reads.assets.size + reads.columns.size + reads.doubts.size === 0) return;
-  flows.push(flowOf({ locator, evidence: CODE }, work.span, asset, 'dependency', reads));
+  flows.push(flowOf({ locator, evidence: IN_CODE }, work.span, asset, 'dependency', reads));
 }
 
-function resultOf(work: NodeWork, facts: AssetFacts, tables: Tables): UnitResult {
-  const { asset, entry, reader, flows, rendering, state } = work;
-  const holdsData = [...BUILT, 'source', 'seed', 'semantic_model'].includes(entry.kind);
-  const schema = holdsData ? copySchema(work.schema ?? { columns: [], open: 'nothing lists its columns' }) : undefined;
-  const upstream = [...rendering.references.map(({ node }) => node), work.builder];
-  const referenced = upstream.flatMap((node) => (node ? [nodeFile(state, node)] : []));
+function resultOf(work: NodeWork, address: NodeAddress, tables: Tables): UnitResult {
+  const { asset, entry, reader, rendering, state, locator } = work;
+  const schema = HOLDS_DATA.includes(entry.kind) ? copySchema(work.schema ?? UNLISTED) : undefined;
+  const facts = nodeFacts(state, address, entry, locator.place(work.span), reader.dialect, schema);
+  const files = new Set(tables.files());
+  for (const { node } of rendering.references) if (node) files.add(nodeFile(state, node));
+  if (work.builder) files.add(nodeFile(state, work.builder));
+  files.delete(entry.file);
+  const exported: Export = { kind: 'table', schema, dropped: false, dialect: reader.dialect.name };
   return {
-    assets: [
-      { columns: schema?.columns.filter(({ name }) => name !== ''), open: schema?.open, ...facts },
-      ...lastBy(work.mentions, ({ id }) => id).map(named),
-    ],
-    flows,
+    assets: [facts].concat(lastBy(work.mentions, ({ id }) => id).map(named)),
+    flows: work.flows.slice(),
     problems: lastBy(work.problems, ({ span, message }) => `${span.start} ${message}`),
     faults: lastBy(work.faults, ({ span, message }) => `${span.start} ${message}`),
-    upstreamFiles: [...new Set([...tables.files(), ...referenced])].filter((file) => file !== entry.file),
+    upstreamFiles: [...files],
     fingerprint: fingerprintOf(rendering.variants.map(({ fragment }) => fragment.sql)),
-    exports: new Map([[asset, { kind: 'table', schema, dropped: false, dialect: reader.dialect.name }]]),
+    exports: new Map<AssetId, Export>().set(asset, exported),
   };
 }
 

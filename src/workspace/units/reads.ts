@@ -1,9 +1,10 @@
-import type { Column, Reference, ScriptLineage, StatementLineage, Table } from '../../lineage/types';
+import type { Binding, Column, Edge, ScriptLineage, StatementLineage, Table } from '../../lineage/types';
 import type { AssetId } from '../../model/asset';
 import type { AssetUse, ColumnUse } from '../../model/flow';
 import { HOLE_OPEN } from '../../text/fragment';
 import type { Span } from '../../text/span';
 import { intern } from '../../support/intern';
+import type { Locator } from './locator';
 
 /** What a statement depends on, whether or not that reaches its result. */
 export class Reads {
@@ -29,7 +30,10 @@ export class Reads {
   }
 
   uses(): ColumnUse[] {
-    return [...this.columns.values()].flatMap((columns) => [...columns.values()]);
+    const uses: ColumnUse[] = [];
+    this.columns.forEach((columns) => columns.forEach((use) => uses.push(use)));
+    // A copy has no spare capacity.
+    return uses.slice();
   }
 }
 
@@ -39,22 +43,25 @@ export interface StatementReads {
   readonly temporaries: Set<Table>;
 }
 
-export function collectReads(
-  lineage: ScriptLineage,
-  lineOf: (span: Span) => number,
-): Map<StatementLineage, StatementReads> {
-  const all = new Map(lineage.statements.map((statement) => [statement, tablesRead(statement, lineOf)]));
+type Lines = Pick<Locator, 'line'>;
+
+export function collectReads(lineage: ScriptLineage, lines: Lines): Map<StatementLineage, StatementReads> {
+  const all = new Map<StatementLineage, StatementReads>();
+  for (const statement of lineage.statements) all.set(statement, tablesRead(statement, lines));
   const named = new Set<Column>();
-  for (const reference of lineage.references) {
+  lineage.references.forEach((reference) => {
+    if (reference.kind !== 'column' && reference.kind !== 'star') return;
     const reads = all.get(reference.scope.statement)?.reads;
-    if (reads) addReference(reads, reference, named, lineOf);
-  }
+    if (!reads) return;
+    const { bindings, span } = reference;
+    if (reference.kind === 'column') addNamed(reads, bindings, span, named, lines);
+    else for (const { column } of bindings) addUse(reads, column, span, lines, true);
+  });
   // NATURAL joins, positional writes and whole-row references use columns without naming them.
-  for (const [statement, { reads }] of all) {
-    for (const scope of statement.scopes) {
-      for (const { column, span } of scope.rowSources) addUse(reads, column, () => lineOf(span), false);
-    }
-  }
+  all.forEach(({ reads }, { scopes }) => {
+    const add = ({ column, span }: Edge): boolean => addUse(reads, column, span, lines, false);
+    for (const { rowSources } of scopes) rowSources.forEach(add);
+  });
   return all;
 }
 
@@ -62,43 +69,40 @@ export function isContainer(table: Table | undefined): boolean {
   return table?.kind === 'schema' || table?.kind === 'database';
 }
 
-function tablesRead(statement: StatementLineage, lineOf: (span: Span) => number): StatementReads {
+function tablesRead(statement: StatementLineage, lines: Lines): StatementReads {
   const reads = new Reads();
   const temporaries = new Set<Table>();
   for (const { kind, table, span, nameSpan } of statement.scopes) {
     if (kind !== 'table' || !table || isContainer(table)) continue;
     if (table.asset === undefined) temporaries.add(table);
-    else reads.addAsset({ asset: table.asset, line: lineOf(nameSpan ?? span) });
+    else reads.addAsset({ asset: table.asset, line: lines.line(nameSpan ?? span) });
   }
   return { reads, temporaries };
 }
 
-function addReference(reads: Reads, reference: Reference, named: Set<Column>, lineOf: (span: Span) => number): void {
-  if (reference.kind !== 'column' && reference.kind !== 'star') return;
-  let known: number | undefined;
-  const line = (): number => (known ??= lineOf(reference.span));
-  if (reference.kind === 'star') {
-    for (const { column } of reference.bindings) addUse(reads, column, line, true);
-    return;
-  }
-  // A name that reaches a table's column through stars needs that column as much as a direct one does.
-  const pending = reference.bindings.map(({ column }) => column);
+/** A name that reaches a table's column through stars needs that column as much as a direct one does. */
+function addNamed(reads: Reads, bindings: readonly Binding[], span: Span, named: Set<Column>, lines: Lines): void {
+  const pending = bindings.map(columnOf);
   for (let column = pending.pop(); column; column = pending.pop()) {
-    if (addUse(reads, column, line, false) || named.has(column)) continue;
-    named.add(column);
+    if (addUse(reads, column, span, lines, false)) continue;
     if (column.expression && column.expression.kind !== 'star' && !column.ambiguous) continue;
+    if (named.size === named.add(column).size) continue;
     if (column.scope.kind !== 'target' || column.scope.table?.temporary)
       for (const edge of column.sources) pending.push(edge.column);
   }
 }
 
-function addUse(reads: Reads, { scope, name }: Column, line: () => number, starOnly: boolean): boolean {
+function columnOf({ column }: Binding): Column {
+  return column;
+}
+
+function addUse(reads: Reads, { scope, name }: Column, span: Span, lines: Lines, starOnly: boolean): boolean {
   const asset = scope.table?.asset;
   if (asset === undefined || scope.kind !== 'table' || isContainer(scope.table) || name === null) return false;
-  if (name.includes(HOLE_OPEN)) return true;
   const known = reads.columns.get(asset)?.get(name);
-  if (known && (starOnly || !known.starOnly)) return true;
+  if ((known && (starOnly || !known.starOnly)) || name.includes(HOLE_OPEN)) return true;
   const column = intern(name);
-  reads.addColumn(starOnly ? { asset, column, line: line(), starOnly } : { asset, column, line: line() });
+  const line = lines.line(span);
+  reads.addColumn(starOnly ? { asset, column, line, starOnly } : { asset, column, line });
   return true;
 }

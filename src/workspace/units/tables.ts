@@ -18,6 +18,8 @@ export type BoundTable = Omit<Resolution, 'name'> & KnownSchema;
 export class Tables {
   private readonly byName = new Map<string, BoundTable>();
   private readonly byAsset = new Map<AssetId, BoundTable>();
+  /** A migration drops one of them. */
+  anyDropped = false;
   private anyRoutine: boolean | undefined;
 
   /** `override` answers first. Without `withSchemas`, no other unit is read. */
@@ -30,10 +32,11 @@ export class Tables {
 
   /** Traces a script, and gives each of its lasting tables an asset. */
   trace({ script, fragment, options }: ParsedScript): ScriptLineage {
+    const { dialect, defaultDatabase, defaultSchema } = options;
     const lookup = (name: TableName): KnownTable => this.bind(name);
     const listTables = (): TableName[] =>
       createdNames(this.state, 'table').map((address) => tableNameAt(this.reader.dialect, address, false));
-    const lineage = traceScript(script, fragment.sql, { lookup, listTables, ...options });
+    const lineage = traceScript(script, fragment.sql, { dialect, defaultDatabase, defaultSchema, lookup, listTables });
     for (const table of lineage.tables) (table as { asset?: string }).asset = this.assetOf(table);
     return lineage;
   }
@@ -43,8 +46,9 @@ export class Tables {
   }
 
   files(): string[] {
-    const files = [...this.byAsset.values()].flatMap(({ file }) => (file && file !== this.reader.path ? [file] : []));
-    return [...new Set(files)];
+    const files = new Set<string>();
+    for (const { file } of this.byAsset.values()) if (file && file !== this.reader.path) files.add(file);
+    return [...files];
   }
 
   /** Whether the workspace defines a routine of this name, or any at all. */
@@ -61,6 +65,7 @@ export class Tables {
     const bound = this.override?.(name) ?? this.byName.get(key) ?? this.resolve(name);
     this.byName.set(key, bound);
     this.byAsset.set(bound.asset, bound);
+    this.anyDropped ||= bound.droppedBy !== undefined;
     return bound;
   }
 
