@@ -1,5 +1,6 @@
 import { columnKey, type AssetFacts, type AssetId, type AssetTag, type ColumnFacts } from '../model/asset';
 import type { Flow, Hop } from '../model/flow';
+import { firstGiven } from '../support/collections';
 import type { AssetColumn } from './types';
 
 export type Listing = Pick<AssetFacts, 'columns' | 'open'>;
@@ -7,8 +8,8 @@ export type Listing = Pick<AssetFacts, 'columns' | 'open'>;
 interface Draft {
   readonly name: string | null;
   readonly notes: ColumnFacts[];
-  readonly sources: Hop[];
-  place?: ColumnFacts['place'];
+  sources: Hop[];
+  place: ColumnFacts['place'];
 }
 
 /** The column list that counts, from facts in order of authority. A stored copy does not close what code leaves open. */
@@ -33,26 +34,31 @@ export function mergeColumns(
   writers: readonly Flow[],
   used: readonly string[],
 ): AssetColumn[] {
+  if (!listing && used.length === 0 && writers.every(({ columns }) => columns.length === 0)) return [];
   const drafts = new Map<string, Draft>();
   const add = (name: string | null, key = columnKey(name ?? '')): void => {
-    if (!drafts.has(key)) drafts.set(key, { name, notes: [], sources: [] });
+    if (!drafts.has(key)) drafts.set(key, { name, notes: [], sources: [], place: undefined });
   };
   const closed = listing !== undefined && listing.open === undefined;
   const built = builderOf(listing, writers);
   if (!built) for (const { name } of listing?.columns ?? []) add(name);
   for (const [order, flow] of (built ? [built, ...writers.filter((each) => each !== built)] : writers).entries()) {
     const keys = keysIn(flow, listing ? 0 : order);
-    for (const [position, { name, sources, line }] of flow.columns.entries()) {
+    const { place } = flow.evidence;
+    flow.columns.forEach(({ name, sources, line }, position) => {
       if (!closed || flow === built) add(name, keys[position]);
       const draft = drafts.get(keys[position] ?? '');
-      if (!draft) continue;
-      for (const hop of sources) draft.sources.push(hop);
-      if (line !== undefined && flow.evidence.place) draft.place ??= { file: flow.evidence.place.file, line };
-    }
+      if (!draft) return;
+      if (draft.sources.length === 0) draft.sources = sources.slice();
+      else for (const hop of sources) draft.sources.push(hop);
+      if (line !== undefined && place) draft.place ??= { file: place.file, line };
+    });
   }
   if (!closed) for (const name of used) add(name);
-  for (const { columns = [], columnNotes = [] } of facts) {
-    for (const note of [...columns, ...columnNotes]) drafts.get(columnKey(note.name))?.notes.push(note);
+  const addNote = (note: ColumnFacts): unknown => drafts.get(columnKey(note.name))?.notes.push(note);
+  for (const { columns, columnNotes } of facts) {
+    columns?.forEach(addNote);
+    columnNotes?.forEach(addNote);
   }
   return [...drafts.values()].map(finishColumn);
 }
@@ -77,15 +83,14 @@ function keysIn({ columns, operation }: Flow, group: number): string[] {
 }
 
 function finishColumn({ name, notes, sources, place }: Draft): AssetColumn {
-  const first = <Key extends keyof ColumnFacts>(key: Key): ColumnFacts[Key] | undefined =>
-    notes.find((note) => note[key] !== undefined)?.[key];
+  const said = firstGiven(notes);
   return {
     name,
-    type: first('type'),
-    description: first('description'),
+    type: said.type,
+    description: said.description,
     tags: mergeTags(notes),
-    meta: first('meta'),
-    place: first('place') ?? place,
+    meta: said.meta,
+    place: said.place ?? place,
     // A copy has no spare capacity.
     sources: distinctHops(sources.slice()),
   };

@@ -1,5 +1,6 @@
 import { columnKey, type AssetFacts, type AssetId } from '../model/asset';
-import type { Contribution, Flow } from '../model/flow';
+import type { AssetUse, Contribution, Flow } from '../model/flow';
+import { distinct, flatten } from '../support/collections';
 import { downstreamLinks, upstreamLinks, type LinkIndex } from './links';
 import { byEvidence, mergeAsset } from './merge';
 import { FactsByName } from './name-index';
@@ -142,7 +143,8 @@ export class Graph {
   }
 
   upstream(id: AssetId): readonly AssetId[] {
-    const compute = (): AssetId[] => this.writers(id).flatMap(({ upstream }) => upstream.map(({ asset }) => asset));
+    const compute = (): AssetId[] =>
+      flatten(this.writers(id).map(({ upstream }) => upstream)).map(({ asset }) => asset);
     return this.derive(id, 'upstream', () => others(id, compute())) ?? [];
   }
 
@@ -196,19 +198,22 @@ export class Graph {
     for (const flow of flows) {
       touch(flow.target, (node) => node.writers[change](flow));
       let last: AssetId | undefined;
-      for (const { asset } of [...flow.upstream, ...flow.uses]) {
+      const read = ({ asset }: AssetUse): void => {
         if (asset !== last) touch((last = asset), (node) => node.readers[change](flow));
-      }
+      };
+      flow.upstream.forEach(read);
+      flow.uses.forEach(read);
     }
   }
 }
 
 function current(flows: ReadonlySet<Flow>): Flow[] {
-  return [...flows].filter(({ outranked }) => !outranked).sort(byEvidence);
+  const kept = [...flows].filter(({ outranked }) => !outranked);
+  return kept.length > 1 ? kept.sort(byEvidence) : kept;
 }
 
 function others(id: AssetId, ids: readonly AssetId[]): AssetId[] {
-  return [...new Set(ids)].filter((each) => each !== id);
+  return distinct(ids).filter((each) => each !== id);
 }
 
 function throughStar(links: LinkIndex | undefined, column: string): ColumnLink[] {

@@ -1,7 +1,7 @@
 import type { AssetFacts, AssetId } from '../model/asset';
 import type { Evidence, Origin } from '../model/evidence';
 import type { Flow } from '../model/flow';
-import { compareText } from '../support/collections';
+import { compareText, distinct, firstGiven, flatten, NONE } from '../support/collections';
 import { distinctHops, listingOf, mergeColumns, mergeTags, usedColumns } from './columns';
 import type { Asset } from './types';
 
@@ -28,15 +28,17 @@ export function mergeAsset(
   writers: readonly Flow[],
   readers: () => readonly Flow[],
 ): Asset {
-  const facts = said.sort(byAuthority);
-  const first = <Key extends keyof AssetFacts>(key: Key): AssetFacts[Key] | undefined =>
-    facts.find((each) => each[key] !== undefined)?.[key];
-  const [top] = facts;
+  const facts = said.length > 1 ? said.sort(byAuthority) : said;
+  const top = facts[0];
+  const first = firstGiven(facts);
   const definition = facts.find(({ defines }) => defines);
   const naming = definition ?? top;
   const listing = listingOf(facts);
-  const open = listing ? listing.open : definition ? definition.open : first('open');
-  const places = [...facts.filter(({ defines }) => defines), ...writers].map(({ evidence }) => evidence);
+  const open = listing ? listing.open : definition ? definition.open : first.open;
+  const places = facts
+    .filter(({ defines }) => defines)
+    .map(evidenceOf)
+    .concat(writers.map(evidenceOf));
   const inCode = places.find(({ origin, place }) => place && origin !== 'warehouse');
   return {
     id,
@@ -44,26 +46,34 @@ export function mergeAsset(
     kind: naming?.kind ?? 'table',
     place: (inCode ?? places.find(({ place }) => place))?.place,
     defined: definition !== undefined,
-    origins: [...new Set([...facts, ...writers].map(({ evidence }) => evidence.origin))],
-    relation: naming?.relation ?? first('relation'),
-    platform: first('platform'),
+    origins: distinct(facts.map(originOf).concat(writers.map(originOf))),
+    relation: naming?.relation ?? first.relation,
+    platform: first.platform,
     columns: mergeColumns(facts, listing, writers, open !== undefined || !definition ? usedColumns(id, readers()) : []),
     open,
-    rowSources: distinctHops(writers.flatMap((flow) => flow.rowSources)),
-    incomplete: [...new Set([...(open === undefined ? [] : [open]), ...writers.flatMap((flow) => flow.incomplete)])],
-    description: first('description'),
-    owners: first('owners'),
+    rowSources: distinctHops(flatten(writers.map((flow) => flow.rowSources))),
+    incomplete: distinct(flatten([open === undefined ? NONE : [open], ...writers.map((flow) => flow.incomplete)])),
+    description: first.description,
+    owners: first.owners,
     tags: mergeTags(facts),
-    meta: first('meta'),
-    url: first('url'),
-    materialized: first('materialized'),
+    meta: first.meta,
+    url: first.url,
+    materialized: first.materialized,
     status: (top?.order === undefined ? naming : top)?.status,
-    usage: first('usage'),
-    rowCount: first('rowCount'),
-    createdAt: first('createdAt'),
-    lastWrittenAt: first('lastWrittenAt'),
+    usage: first.usage,
+    rowCount: first.rowCount,
+    createdAt: first.createdAt,
+    lastWrittenAt: first.lastWrittenAt,
     facts,
   };
+}
+
+function evidenceOf({ evidence }: AssetFacts | Flow): Evidence {
+  return evidence;
+}
+
+function originOf({ evidence }: AssetFacts | Flow): Origin {
+  return evidence.origin;
 }
 
 /** Those that define or reshape an asset come before those that only name it, and the latest of them first. */

@@ -7,6 +7,7 @@ const MAX_NODES = 1_000_000;
 
 /** Copies plain data, such as parsed YAML, so that a template may change it freely. */
 export function fromJson(data: unknown): Value {
+  if (typeof data === 'string' || typeof data === 'number' || typeof data === 'boolean') return data;
   // YAML anchors can share a node many times over, or make a cycle.
   const copies = new Map<object, Value>();
   const copy = (item: unknown): Value => {

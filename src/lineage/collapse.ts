@@ -3,9 +3,25 @@ import type { Column, Edge, Scope, Source, Table } from './types';
 
 /** The real table columns behind a column, with CTEs, subqueries and temporary tables resolved away. */
 export function columnSources(column: Column): Source[] {
+  const lone = loneSource(column);
+  if (lone) return [lone];
   const walk = new Walk();
   walk.visitColumn(column, 'identity', undefined);
   return walk.run();
+}
+
+/** Most columns come down one line of plain hops, which needs no walk. */
+function loneSource(start: Column): Source | undefined {
+  let column = start;
+  let role: Role = 'identity';
+  for (let hops = 0; hops < MAX_PLAIN_HOPS; hops++) {
+    if (isRealTable(column.scope)) return { table: column.scope.table, column, role, path: undefined };
+    const edge: Edge | undefined = column.sources.length === 1 ? column.sources[0] : undefined;
+    if (!edge || edge.path !== undefined || column.ambiguous || column.subqueries) return undefined;
+    role = composeRoles(role, edge.role);
+    column = edge.column;
+  }
+  return undefined;
 }
 
 /** The real table columns that decide which rows a scope has, at any depth. */
@@ -36,6 +52,8 @@ function bitOf(role: Role): number {
   return 1 << ROLES.indexOf(role);
 }
 
+/** A recursive CTE may go round for ever. */
+const MAX_PLAIN_HOPS = 100;
 const MAX_PATHS = 5000;
 /** A recursive CTE could lengthen a path for ever. */
 const MAX_PATH_LENGTH = 200;

@@ -6,7 +6,7 @@ import { addNamedColumn, newColumn, newEdge, rename } from './nodes';
 import type { Column, ColumnIndex, Edge, Scope } from './types';
 
 /** Up to this many columns, a scan is quicker than building an index. */
-const SCAN_LIMIT = 40;
+const SCAN_LIMIT = 24;
 
 /** The column that a scope is known to have under this name. */
 export function findColumn(scope: Scope, key: string): Column | undefined {
@@ -34,7 +34,8 @@ export function findColumnInAnyCase(scope: Scope, key: string): Column | undefin
 
 export function isRepeated(scope: Scope, key: string): boolean {
   if (scope.kind === 'table') return false;
-  if (scope.columns.length > SCAN_LIMIT) return indexOf(scope).repeated?.has(key) ?? false;
+  if (scope.columns.length > SCAN_LIMIT || scope.index?.size === scope.columns.length)
+    return indexOf(scope).repeated?.has(key) ?? false;
   let count = 0;
   for (const column of scope.columns) if (hasKey(column, key)) count++;
   return count > 1;

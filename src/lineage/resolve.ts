@@ -14,10 +14,11 @@ export function resolveBareName(frame: Frame, name: tree.Identifier): readonly B
   let fieldOwner: Frame | undefined;
   for (let level: Frame | undefined = frame; level; level = level.context.outer) {
     if (level.parameters.length > 0 && level.parameters.includes(name.key)) return NO_COLUMN;
-    const alias = level.aliases === 'hidden' ? undefined : findAlias(level, name.key);
-    if (alias && level.aliases === 'before-columns') return [{ column: alias, input: undefined }];
+    const output = level.aliases === 'before-columns' ? findAlias(level, name.key) : undefined;
+    if (output) return [{ column: output, input: undefined }];
     const known = findKnown(level, name, 0, level.items.length);
     if (known) return known;
+    const alias = level.aliases === 'after-columns' ? findAlias(level, name.key) : undefined;
     if (alias && !wasReadAsColumn(level, name.key)) return [{ column: alias, input: undefined }];
     if (notAColumn) continue;
     const open = openItems(level.items, name.key);

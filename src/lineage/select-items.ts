@@ -39,7 +39,7 @@ function traceUnaliased(frame: Frame, item: tree.SelectItem): void {
     if (generated.open) traceValue(frame, addWildcard(frame.scope, item.span, expression), expression);
     return;
   }
-  const written = expression.kind === 'column' ? expression.name.at(-1) : undefined;
+  const written = expression.kind === 'column' ? expression.name[expression.name.length - 1] : undefined;
   traceItem(frame, item, written ?? impliedName(frame, expression), written);
 }
 

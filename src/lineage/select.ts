@@ -14,9 +14,9 @@ export function traceSelect(context: Context, select: tree.Select): Scope {
   const { semantics } = context.tracer.session.dialect;
   const scope = newScope(context, 'select', select.span, select);
   const frame = newFrame(context, scope);
-  for (const hole of select.clauseHoles ?? []) {
-    scope.gaps.push({ span: select.span, reason: 'A clause is known only at run time.', hole });
-  }
+  select.clauseHoles?.forEach((hole) =>
+    scope.gaps.push({ span: select.span, reason: 'A clause is known only at run time.', hole }),
+  );
   if (select.from) traceFrom(frame, select.from);
 
   showAliases(frame, semantics.lateralAliases !== 'none');
@@ -24,10 +24,14 @@ export function traceSelect(context: Context, select: tree.Select): Scope {
 
   showAliases(frame, semantics.aliasesInWhere);
   frame.aggregatesBarred = true;
-  traceRowClause(frame, select.where, 'filter');
-  if (select.where) addCommaJoinKeys(frame, select.where);
-  traceRowClause(frame, select.hierarchy?.startWith, 'filter');
-  traceRowClause(frame, select.hierarchy?.connectBy, 'join');
+  if (select.where) {
+    traceRowClause(frame, select.where, 'filter');
+    addCommaJoinKeys(frame, select.where);
+  }
+  if (select.hierarchy) {
+    traceRowClause(frame, select.hierarchy.startWith, 'filter');
+    traceRowClause(frame, select.hierarchy.connectBy, 'join');
+  }
   traceGrouping(frame, select);
   frame.aggregatesBarred = false;
 
@@ -35,12 +39,12 @@ export function traceSelect(context: Context, select: tree.Select): Scope {
   traceRowClause(frame, select.having, 'filter');
   traceRowClause(frame, select.qualify, 'filter');
   // A window that nothing uses must still name real columns.
-  for (const { specification } of select.windows ?? []) traceWindow(frame, specification, 'window', newSink([]));
+  select.windows?.forEach(({ specification }) => traceWindow(frame, specification, 'window', newSink([])));
   if (select.distinct && !select.distinctOn) groupByAllColumns(scope);
-  for (const key of select.distinctOn ?? []) traceOutputKey(frame, key, 'group');
-  for (const key of select.distributeBy ?? []) traceOutputKey(frame, key, 'sort');
+  select.distinctOn?.forEach((key) => traceOutputKey(frame, key, 'group'));
+  select.distributeBy?.forEach((key) => traceOutputKey(frame, key, 'sort'));
   traceOrdering(frame, select);
-  settleEarlyAliases(frame);
+  if (frame.early.length > 0) settleEarlyAliases(frame);
   checkGrouped(frame, select);
   return scope;
 }
@@ -56,9 +60,10 @@ export function groupByAllColumns(scope: Scope): void {
 }
 
 export function traceOrdering(frame: Frame, { orderBy, limit }: tree.Ordering): void {
-  for (const { expression } of orderBy ?? []) traceOutputKey(frame, expression, 'sort');
-  traceRowClause(frame, limit?.count, 'filter');
-  traceRowClause(frame, limit?.offset, 'filter');
+  orderBy?.forEach(({ expression }) => traceOutputKey(frame, expression, 'sort'));
+  if (!limit) return;
+  traceRowClause(frame, limit.count, 'filter');
+  traceRowClause(frame, limit.offset, 'filter');
 }
 
 /** A key of ORDER BY or DISTINCT ON, where a lone name or a number means an output column first. */

@@ -63,3 +63,15 @@ export function isEmpty(record: object): boolean {
   for (const _ in record) return false;
   return true;
 }
+
+export function distinct<Item>(items: readonly Item[]): Item[] {
+  return items.length < 2 ? items.slice() : [...new Set(items)];
+}
+
+/** Each field from the first record that gives it. */
+export function firstGiven<Fields extends object>(records: readonly Fields[]): Partial<Fields> {
+  if (records.length < 2) return records[0] ?? {};
+  const merged: Partial<Fields> = {};
+  for (const record of records) for (const key in record) if (merged[key] === undefined) merged[key] = record[key];
+  return merged;
+}

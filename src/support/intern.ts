@@ -1,5 +1,32 @@
 const MAX_KEPT = 200_000;
 
+interface Entry {
+  readonly text: string;
+  lower: string | undefined;
+  upper: string | undefined;
+}
+
+const entries = new Map<string, Entry>();
+
+/** The one shared copy of a name. A substring is slow to compare, and keeps alive the text that it was cut from. */
+export function intern(text: string): string {
+  return (entries.get(text) ?? add(text)).text;
+}
+
+export function internOptional(text: string | undefined): string | undefined {
+  return text === undefined ? undefined : intern(text);
+}
+
+export function lowerCase(name: string): string {
+  const entry = entries.get(name) ?? add(name);
+  return (entry.lower ??= intern(entry.text.toLowerCase()));
+}
+
+export function upperCase(name: string): string {
+  const entry = entries.get(name) ?? add(name);
+  return (entry.upper ??= intern(entry.text.toUpperCase()));
+}
+
 /** Remembers what a function gives for each name. The table is emptied when it is full. */
 export function perName<Value extends object | string>(compute: (name: string) => Value): (name: string) => Value {
   const known = new Map<string, Value>();
@@ -7,26 +34,23 @@ export function perName<Value extends object | string>(compute: (name: string) =
     let value = known.get(text);
     if (value !== undefined) return value;
     if (known.size >= MAX_KEPT) known.clear();
-    const name = canonical(text);
+    const name = intern(text);
     value = compute(name);
     known.set(name, value);
     return value;
   };
 }
 
+function add(text: string): Entry {
+  if (entries.size >= MAX_KEPT) entries.clear();
+  const entry: Entry = { text: asPropertyName(text), lower: undefined, upper: undefined };
+  entries.set(entry.text, entry);
+  return entry;
+}
+
 /** The engine keeps one copy of each property name, and compares two such strings by their addresses alone. */
-function canonical(text: string): string {
+function asPropertyName(text: string): string {
   const holder = Object.create(null) as Record<string, true>;
   holder[text] = true;
   return Object.keys(holder)[0] ?? text;
 }
-
-/** The one shared copy of a name. A substring is slow to compare, and keeps alive the text that it was cut from. */
-export const intern = perName((name) => name);
-
-export function internOptional(text: string | undefined): string | undefined {
-  return text === undefined ? undefined : intern(text);
-}
-
-export const lowerCase = perName((name) => canonical(name.toLowerCase()));
-export const upperCase = perName((name) => canonical(name.toUpperCase()));

@@ -24,6 +24,8 @@ const ANGLE_DEPTH: ReadonlyMap<string, number> = new Map([
 
 export function parseType(p: Parser): TypeName {
   const { index, token } = p;
+  if (token.kind === 'word' && isName(token) && p.peek().value === ')')
+    return { text: p.next().value, span: p.span(token.start) };
   if (isName(token) || token.flags & OPAQUE || token.kind === 'parameter' || p.atPair('union', '(')) skipType(p);
   else p.fail('a type');
   return { text: wordsSince(p, index), span: p.span(token.start) };

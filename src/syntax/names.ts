@@ -4,7 +4,7 @@ import type { Span } from '../text/span';
 import { isName } from './boundaries';
 import { bracketList } from './lists';
 import type { Parser } from './parser';
-import { CONTEXTUAL, FIRST_ON_LINE, RESERVED, type Token } from './tokens/token';
+import { CONTEXTUAL, FIRST_ON_LINE, MEANINGFUL, RESERVED, type Token } from './tokens/token';
 import type { Identifier } from './tree';
 
 const NAME_PART = /"((?:[^"]|"")*)"|`((?:[^`]|``)*)`|\[([^\]]*)\]|[^."`[]+/g;
@@ -15,12 +15,9 @@ export function makeIdentifier(p: Parser, text: string, quoted: boolean, span: S
 
 /** Reads the current token as a name, whatever it is. */
 export function takeIdentifier(p: Parser): Identifier {
-  const { kind, text, value, start, end } = p.next();
+  const { kind, text, key, start, end } = p.next();
   const span = { start, end };
-  if (kind === 'word') {
-    const key = p.dialect.identifiers.bare === 'lower' ? value : foldName(p.dialect, text, false);
-    return { text, key, quoted: false, span, dynamic: undefined };
-  }
+  if (kind === 'word') return { text, key, quoted: false, span, dynamic: undefined };
   const quoted = kind === 'quoted' || kind === 'string';
   return makeIdentifier(p, text, quoted, span, (quoted ? holdsPlaceholder(text) : kind !== 'number') || undefined);
 }
@@ -57,6 +54,7 @@ export function atKeywordAsName(p: Parser): boolean {
 
 /** The name after AS, where most keywords and a string will do. */
 export function parseAliasName(p: Parser): Identifier {
+  if (p.token.kind === 'word' && !(p.token.flags & MEANINGFUL)) return takeIdentifier(p);
   const next = p.peek();
   const isKeyword = p.atKind('word') && (next.value === ',' || next.value === 'from' || next.value === ')');
   const isLast = p.atKind('word') && (next.value === ';' || next.kind === 'end') && !p.at('from') && !p.at('where');

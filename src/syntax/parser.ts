@@ -15,7 +15,7 @@ export class TooDeep extends Error {}
 /** For how many tokens a hole or an unclosed quote may be to blame for a fault. */
 const REACH = 200;
 
-const NO_TOKEN: Token = { kind: 'end', start: 0, end: 0, text: '', value: '', flags: TERMINATOR, close: -1 };
+const NO_TOKEN: Token = { kind: 'end', start: 0, end: 0, text: '', value: '', key: '', flags: TERMINATOR, close: -1 };
 
 /** A cursor over tokens. The grammar is in plain functions that take one, by convention as `p`. */
 export class Parser {
@@ -74,7 +74,9 @@ export class Parser {
   }
 
   peek(distance = 1): Token {
-    return this.tokenAt(this.index + distance);
+    const { tokens } = this;
+    const index = this.index + distance;
+    return index >= 0 && index < tokens.length ? (tokens[index] as Token) : this.last;
   }
 
   /** The token after the bracket that opens `distance` tokens ahead has closed. */
@@ -114,7 +116,7 @@ export class Parser {
     if (token === this.last) return token;
     this.previous = token;
     this.lastEnd = token.end;
-    this.token = this.tokenAt(++this.index);
+    this.token = this.tokens[++this.index] ?? this.last;
     return token;
   }
 

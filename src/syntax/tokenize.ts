@@ -4,5 +4,5 @@ import type { Token } from './tokens/token';
 
 /** The tokens of a text, without comments, white space or a `)` that closes nothing. */
 export function tokenize(sql: string, dialect: Dialect): readonly Readonly<Token>[] {
-  return scan(sql, dialect.grammar).tokens.slice(0, -1);
+  return scan(sql, dialect).tokens.slice(0, -1);
 }

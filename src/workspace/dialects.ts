@@ -33,7 +33,7 @@ export const dialectChoice = dataQuery((state, path): Choice => {
   const platform = isVirtual(path) ? virtualFile(state, path)?.platform : undefined;
   if (platform) return { name: platform, origin: 'warehouse', reason: 'the warehouse that holds it' };
   const text = extensionOf(path) === 'csv' ? '' : (readText(state, path) ?? '');
-  const picked = state.engine.get(pickedDialectsInput)[path];
+  const picked = state.engine.get(pickedDialectsInput).find((each) => each.path === path)?.dialect;
   if (picked) return { name: picked, origin: 'setting', reason: 'your choice for this file' };
   const commented = declaredDialect(text)?.name;
   if (commented) return { name: commented, origin: 'comment', reason: 'the first-line comment' };
@@ -83,12 +83,12 @@ export function realmOfDialect(name: DialectName): string {
   return LAKE.includes(name) ? 'spark' : name;
 }
 
-function adapterOf(state: State, root: string): Choice {
+const adapterOf = dataQuery((state, root): Choice => {
   const { dialect, target } = projectInfo(state.dbt, root);
   return target.origin === 'guess'
     ? { name: dialect, origin: 'guess', reason: 'a guess from the dbt project' }
     : { name: dialect, origin: 'dbt', reason: `the dbt adapter (${target.type})` };
-}
+});
 
 const folderDialect = dataQuery((state, folder): Choice | undefined => {
   const name = folderConfig(state, folder).dialect;

@@ -56,7 +56,9 @@ export const contentInput: Query<FileContent | undefined> = {
 export const isListedInput = input(({ files }, path) => files.isListed(path));
 export const listingInput = input(({ files }) => files.listed());
 export const folderInput = input(({ files }, folder) => files.under(folder));
-export const pickedDialectsInput = input(({ pickedDialects }) => Object.fromEntries(pickedDialects));
+export const pickedDialectsInput = input(({ pickedDialects }) =>
+  [...pickedDialects].map(([path, dialect]) => ({ path, dialect })),
+);
 export const settingInput = input(({ settings }, name) => settings[name as keyof WorkspaceSettings]);
 
 export function setting<Name extends keyof WorkspaceSettings>(state: State, name: Name): WorkspaceSettings[Name] {

@@ -36,7 +36,7 @@ export function bareName(written: string): string {
 }
 
 export function itemsOf({ value, at }: Placed, key: string): Placed[] {
-  return asList(value[key]).map((item, index) => ({ value: asObject(item), at: at.concat(key, index) }));
+  return asList(value[key]).map((item, index) => ({ value: asObject(item), at: [...at, key, index] }));
 }
 
 /** A node's column entries. A version takes those of its model that it does not exclude, and adds its own. */

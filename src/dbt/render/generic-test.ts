@@ -57,10 +57,7 @@ export function renderGenericTest(context: NodeContext): Draft {
     : visibleMacro(host, root, entry.package, macroName);
   const known = test.namespace ? KNOWN_PACKAGES.has(test.namespace) : BUILT_IN.has(test.name) && !home;
   // A custom test may only ask whether its column exists, so its macro alone says what it reads.
-  const variants = argumentUses(
-    known || !home ? scene : { ...scene, column: undefined, test: { ...test, args: {} } },
-    known,
-  );
+  const variants = known || !home ? argumentUses(scene, known) : ownSelects(scene, []);
   if (!known && home) variants.push(macroUses(scene, home));
   else if (!known)
     context.problems.push(
@@ -95,7 +92,7 @@ function sceneOf(context: NodeContext): TestScene | undefined {
 }
 
 function argumentUses(scene: TestScene, known: boolean): Variant[] {
-  const { context, test, model, column, span, spanOf } = scene;
+  const { test, column, span, spanOf } = scene;
   const otherKey = known ? ['to', 'compare_model'].find((key) => asText(test.args[key])) : undefined;
   // Some tests pass only while the columns that they list are absent.
   const keys = !known || /not_(contain|exist)/.test(test.name) ? ['column_name'] : OWN_COLUMNS;
@@ -109,8 +106,7 @@ function argumentUses(scene: TestScene, known: boolean): Variant[] {
     scene,
     keys.filter((key) => !skipped.includes(key)),
   ).map((piece) => [piece]);
-  const where = asText(nodeConfig(context.host, context.root, context.entry.id).where);
-  const own = selects(scene, [...attached, ...listed], { text: model.text(), span }, where);
+  const own = ownSelects(scene, [...attached, ...listed]);
 
   const other = otherKey && otherRelation(scene, otherKey);
   if (!other) return own;
@@ -118,6 +114,12 @@ function argumentUses(scene: TestScene, known: boolean): Variant[] {
   const compared = OTHER_COLUMNS.map((key) => (key in test.args ? key : key.replace('compare_', '')));
   const items = argumentsAt(scene, compared).map((piece) => [piece]);
   return [...own, ...selects(scene, items, { text: other, span: spanOf(otherKey) })];
+}
+
+function ownSelects(scene: TestScene, items: readonly Piece[][]): Variant[] {
+  const { context, model, span } = scene;
+  const where = asText(nodeConfig(context.host, context.root, context.entry.id).where);
+  return items.length > 0 || where ? selects(scene, items, { text: model.text(), span }, where) : [];
 }
 
 /** Each item that may be an aggregate gets a query of its own, since it could not stand beside plain columns. */
@@ -150,27 +152,26 @@ function otherRelation({ context, test, spanOf }: TestScene, key: string): strin
 }
 
 function argumentsAt({ test, spanOf }: TestScene, keys: readonly string[]): Piece[] {
-  return keys.flatMap((key) =>
-    asList(test.args[key]).flatMap((text, index) =>
-      typeof text === 'string' && text.trim() ? { text, span: spanOf(key, index) } : [],
-    ),
-  );
+  return keys
+    .filter((key) => key in test.args)
+    .flatMap((key) =>
+      asList(test.args[key]).flatMap((text, index) =>
+        typeof text === 'string' && text.trim() ? { text, span: spanOf(key, index) } : [],
+      ),
+    );
 }
 
 /** Any other test is its macro, which may read whatever it likes. */
 function macroUses({ context, test, model, column, span, spanOf }: TestScene, home: MacroHome): Variant {
-  const args: Dict = new Map([['model', model]]);
-  for (const [key, value] of Object.entries(test.args))
-    args.set(key, argumentValue(context, value ?? null, spanOf(key)));
+  const args: Dict = new Map<Value, Value>().set('model', model);
+  for (const key in test.args) args.set(key, argumentValue(context, test.args[key] ?? null, spanOf(key)));
   if (column !== undefined) args.set('column_name', column);
-  const locals = new Map<string, Value | undefined>([
-    ['test_macro', macroAt(context.host, context.root, home)],
-    ['test_arguments', args],
-  ]);
+  const macro = macroAt(context.host, context.root, home);
+  const { globals, onMissing } = context.options;
   context.enclosing.push(span);
   const rendered = render(CALL_TEST, {
-    ...context.options,
-    globals: (name) => locals.get(name) ?? context.options.globals(name),
+    globals: (name) => (name === 'test_macro' ? macro : name === 'test_arguments' ? args : globals(name)),
+    onMissing,
   });
   context.enclosing.pop();
   report(context, rendered, span);
@@ -182,6 +183,7 @@ function argumentValue(context: NodeContext, value: Json, span: Span): Value {
   if (isObject(value))
     return new Map(Object.entries(value).map(([key, item]) => [key, argumentValue(context, item ?? null, span)]));
   if (typeof value !== 'string') return fromJson(value);
+  if (!/[({]/.test(value)) return value;
   const request = /^\s*(\{\{\s*)?(ref|source)\s*\(.*\)\s*(\}\}\s*)?$/.test(value) ? parseRequest(value) : undefined;
   if (request) return refer(context, request, span);
   return evaluateAt(context, /^\s*(env_var|ref|var|source)\s*\(.+\)\s*$/.test(value) ? `{{ ${value} }}` : value, span);

@@ -65,6 +65,7 @@ function sourcesNamedIn(context: NodeContext, { callee, args }: CallSite): Reque
 }
 
 export function report(context: NodeContext, { fragment, problems, undecided }: Rendered, at?: Span): void {
+  if (problems.length + undecided.length + fragment.holes.length === 0 && context.untypedColumn === undefined) return;
   const faulty = (span: Span): boolean =>
     problems.some((problem) => problem.span.start <= span.end && span.start <= problem.span.end);
   const found = [

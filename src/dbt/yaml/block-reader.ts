@@ -1,4 +1,5 @@
 import { CHOMPING_MODE, EVENT_ID, getScalarValue, SCALAR_STYLE, type ScalarEvent } from 'js-yaml';
+import { intern } from '../../support/intern';
 import { plainValue, YamlBuilder } from './builder';
 
 // A general YAML parser spends most of a cold start warming up. Nearly all dbt files are plain indented blocks, which
@@ -13,7 +14,16 @@ const QUOTED = /"[^"\\]*(?:\\["\\nt][^"\\]*)*"|'[^']*(?:''[^']*)*'/y;
 const BLOCK_HEADER = /([|>])(-?) *\r?\n(?=(?: *\r?\n)*( +)[^\s])/y;
 const FLOW_ITEM = / *(?:(\w[\w. -]*?)|'([^'\r\n]*)'|"([^"\\\r\n]*)") *(?=[,\]]),?/y;
 const EMPTY_MAPPING = /\{ *\}/y;
-const BLOCK_BODIES = new Map<number, RegExp>();
+const blockBodyAt = perIndent((indent) => `(?: {${indent}}[^\\r\\n]*(?:\\r?\\n|$)| *\\r?\\n)*`, 'y');
+/** A block whose lines all start at the margin and end in text, so that folding is only joining. */
+const evenLinesAt = perIndent((indent) => `^(?: {${indent}}\\S(?:[^\\r\\n]*\\S)?\\n)+\\n*$`, '');
+/** A value of one word, which the next line does not go on with. */
+const loneWordAt = perIndent((indent) => `\\w[\\w.-]*(?=\\r?\\n {0,${indent}}[\\w-])`, 'y');
+
+function perIndent(source: (indent: number) => string, flags: string): (indent: number) => RegExp {
+  const patterns: RegExp[] = [];
+  return (indent) => (patterns[indent + 1] ??= new RegExp(source(indent), flags));
+}
 
 /** `undefined` when the text is not of the plain kind. */
 export function readBlocks(text: string): YamlBuilder | undefined {
@@ -32,7 +42,7 @@ class BlockReader {
   constructor(private readonly text: string) {}
 
   read(): boolean {
-    this.match(OPENING);
+    this.skip(OPENING);
     while (this.position < this.text.length) if (!this.readLine()) return false;
     if (this.waiting) this.builder.scalar(null, -1, -1);
     while (this.indents.length > 1) this.close();
@@ -51,9 +61,9 @@ class BlockReader {
       const column = indent + (dash?.length ?? 0);
       if (!this.enter(column, true)) return false;
       const start = lineStart + (line[1]?.length ?? 0) + column;
-      this.builder.scalar(plainValue(key), start, start + key.length);
+      this.builder.scalar(plainValue(intern(key)), start, start + key.length);
     }
-    if (this.match(LINE_END)) return true;
+    if (this.skip(LINE_END)) return true;
     if (dash === undefined && key === undefined && !(this.waiting && indent > this.indent() && indent > 0))
       return false;
     this.waiting = false;
@@ -78,19 +88,23 @@ class BlockReader {
   private readValue(): boolean {
     const first = this.text[this.position];
     if (first === '|' || first === '>') return this.readBlockScalar();
-    if (first === '{' && this.match(EMPTY_MAPPING)) {
+    if (first === '{' && this.skip(EMPTY_MAPPING)) {
       this.builder.open(true);
       this.builder.close();
-      return this.match(LINE_END) !== null;
+      return this.skip(LINE_END);
     }
     const read =
       first === '[' ? this.readFlowList() : first === '"' || first === "'" ? this.readQuoted() : this.readPlain();
-    return read && this.match(LINE_END) !== null;
+    return read && this.skip(LINE_END);
   }
 
   private readPlain(): boolean {
     const start = this.position;
-    if (!this.match(PLAIN)) return false;
+    if (this.indent() >= 0 && this.skip(loneWordAt(this.indent()))) {
+      this.builder.scalar(plainValue(this.text.slice(start, this.position)), start, this.position);
+      return true;
+    }
+    if (!this.skip(PLAIN)) return false;
     const firstEnd = this.position;
     for (let end = firstEnd; ; end = this.position) {
       if ((this.match(MORE_PLAIN)?.[1]?.length ?? -1) > this.indent()) continue;
@@ -133,10 +147,14 @@ class BlockReader {
     const header = this.match(BLOCK_HEADER);
     const indent = header?.[3]?.length ?? -1;
     if (!header || indent <= this.indent()) return false;
-    const body = BLOCK_BODIES.get(indent) ?? new RegExp(`(?: {${indent}}[^\\r\\n]*(?:\\r?\\n|$)| *\\r?\\n)*`, 'y');
-    BLOCK_BODIES.set(indent, body);
     const start = this.position;
-    this.match(body);
+    this.skip(blockBodyAt(indent));
+    const written = this.text.slice(start, this.position);
+    if (evenLinesAt(indent).test(written)) {
+      const joined = written.trim().replace(/\n +/g, header[1] === '|' ? '\n' : ' ');
+      this.builder.scalar(header[2] === '-' ? joined : `${joined}\n`, start, this.position);
+      return true;
+    }
     const style = header[1] === '|' ? SCALAR_STYLE.LITERAL_BLOCK : SCALAR_STYLE.FOLDED_BLOCK;
     this.builder.scalar(this.decode(start, this.position, style, indent, header[2] === '-'), start, this.position);
     return true;
@@ -177,6 +195,13 @@ class BlockReader {
 
   private isInMapping(): boolean {
     return this.inMapping[this.inMapping.length - 1] === true;
+  }
+
+  private skip(pattern: RegExp): boolean {
+    pattern.lastIndex = this.position;
+    const found = pattern.test(this.text);
+    if (found) this.position = pattern.lastIndex;
+    return found;
   }
 
   private match(pattern: RegExp): RegExpExecArray | null {

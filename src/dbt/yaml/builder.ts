@@ -37,7 +37,9 @@ function spellings(word: string, value: Json): [string, Json][] {
 export function plainValue(text: string): Json {
   const word = text.length <= 5 ? WORDS.get(text) : undefined;
   if (word !== undefined) return word;
-  return text < ':' && /^[-+]?(0|[1-9][\d_]{0,14})(\.\d+)?$/.test(text) ? Number(text.replaceAll('_', '')) : text;
+  return text.charCodeAt(0) < 58 && /^[-+]?(0|[1-9][\d_]{0,14})(\.\d+)?$/.test(text)
+    ? Number(text.replaceAll('_', ''))
+    : text;
 }
 
 /** Makes a value and its places from a reader's findings. `<<` merges, and of two equal keys the last wins. */

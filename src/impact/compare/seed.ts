@@ -1,4 +1,4 @@
-import { parse } from 'csv-parse/browser/esm/sync';
+import { parse } from 'csv-parse/sync';
 import type { ColumnFacts } from '../../model/asset';
 import type { Workspace } from '../../workspace';
 import { combine, hashText } from '../meaning/hash';

@@ -23,15 +23,17 @@ import { stringMethod } from './string-methods';
 
 /** `subject.name`: an attribute, else an item. */
 export function getAttribute(subject: Value, name: string): Value {
-  if (subject instanceof Unknown) return subject;
   const attribute = attributeOf(subject, name);
   if (attribute !== undefined) return attribute;
+  if (subject instanceof Unknown) return subject;
   const item = itemOf(subject, name);
   return item === undefined ? missing(subject, name) : item;
 }
 
 /** `subject[key]`: an item, else an attribute. */
 export function getItem(subject: Value, key: Value): Value {
+  const entry = typeof key === 'string' && subject instanceof Map ? subject.get(key) : undefined;
+  if (entry !== undefined && !unknownIn(key)) return entry;
   spendOn(typeof subject === 'string' ? subject : key);
   const unknown = unknownIn(subject) ?? unknownIn(key);
   if (unknown) return unknown;

@@ -104,6 +104,10 @@ export function signed(value: Value, sign: 1 | -1): Value {
 }
 
 export function comparison(operator: string, left: Value, right: Value): boolean | Unknown {
+  if (typeof left === 'string' && typeof right === 'string' && (operator === '==' || operator === '!=')) {
+    spend((left.length + right.length) >> 6);
+    return unknownIn(left) ?? unknownIn(right) ?? (left === right) === (operator === '==');
+  }
   if (operator === 'in' || operator === 'not in') {
     const found = membership(right, left);
     return found instanceof Unknown ? found : found === (operator === 'in');

@@ -1,6 +1,6 @@
 import { findFilter, NATIVE } from '../library/filters';
 import { applyTest } from '../library/tests';
-import { LimitError, spend, spendOn } from '../limits';
+import { LimitError, meter, spend, spendOn } from '../limits';
 import { getAttribute, getItem, getSlice } from '../python/access';
 import { comparison, operate, signed } from '../python/operators';
 import { toText } from '../python/print';
@@ -51,16 +51,22 @@ export function guarded<Subject, Result>(
 }
 
 export function evaluateExpression(run: Run, node: Expression, scope: Scope): Value {
-  spend(1);
+  // Kept apart from the rarer kinds, whose first appearance throws away a function's compiled code.
+  const { kind } = node;
+  if (--meter.steps < 0) spend(0);
+  if (kind === 'name') return lookUp(run, node.name, scope);
+  if (kind === 'literal') return node.value;
+  if (kind === 'call') return evaluateCall(run, node, scope);
+  if (kind === 'attribute') return getAttribute(run.explain(evaluateExpression(run, node.subject, scope)), node.name);
+  return evaluateOther(run, node, scope);
+}
+
+function evaluateOther(
+  run: Run,
+  node: Exclude<Expression, { kind: 'name' | 'literal' | 'call' | 'attribute' }>,
+  scope: Scope,
+): Value {
   switch (node.kind) {
-    case 'literal':
-      return node.value;
-    case 'name':
-      return lookUp(run, node.name, scope);
-    case 'attribute':
-      return getAttribute(run.explain(evaluateExpression(run, node.subject, scope)), node.name);
-    case 'call':
-      return evaluateCall(run, node, scope);
     case 'filter':
     case 'test':
       return evaluateFilterOrTest(run, node, scope);

@@ -21,9 +21,9 @@ export class Output {
   constructor(readonly mapped: boolean) {}
 
   add(text: string, source: Span, verbatim: boolean, macro?: string, value?: Value): void {
-    checkText(this.text.length + text.length);
-    this.text += text;
-    if (this.mapped && text !== '') this.pieces.push({ text, source, verbatim, macro, value });
+    if (text === '') return;
+    checkText((this.text += text).length);
+    if (this.mapped) this.pieces.push({ text, source, verbatim, macro, value });
   }
 
   /** Adds an expression's text. Where it holds one of the blocks that were read to make it, that part keeps its own map. */

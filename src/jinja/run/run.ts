@@ -69,12 +69,8 @@ export class Run implements Call {
       : value;
   }
 
-  invoke(target: Value, args: readonly Value[], keywords: Keywords = NO_KEYWORDS): Value {
-    const callee = this.explain(target, 'call');
-    if (callee instanceof Unknown) return callee;
-    if (callee instanceof Undefined) throw new TemplateError(callee.description);
-    if (!(callee instanceof HostObject) || !callee.call)
-      throw new TemplateError(`A ${typeName(callee)} cannot be called.`);
+  invoke(callee: Value, args: readonly Value[], keywords: Keywords = NO_KEYWORDS): Value {
+    if (!(callee instanceof HostObject) || !callee.call) return this.invokeOther(callee, args, keywords);
     spend(2);
     if (++this.depth > MAX_DEPTH) {
       throw new LimitError(`Macros call each other more than ${MAX_DEPTH} deep. Look for a recursion that never ends.`);
@@ -84,6 +80,14 @@ export class Run implements Call {
     this.depth--;
     spendOn(result);
     return result;
+  }
+
+  private invokeOther(target: Value, args: readonly Value[], keywords: Keywords): Value {
+    const callee = this.explain(target, 'call');
+    if (callee instanceof Unknown) return callee;
+    if (callee instanceof Undefined) throw new TemplateError(callee.description);
+    if (callee === target) throw new TemplateError(`A ${typeName(callee)} cannot be called.`);
+    return this.invoke(callee, args, keywords);
   }
 
   /** Records a fault, once for each place, and gives the value that stands in for what failed. */

@@ -21,8 +21,8 @@ export type Jump = 'break' | 'continue' | 'return' | undefined;
 const MAX_TRACED_BLOCKS = 8;
 
 export function runStatements(run: Run, statements: readonly Statement[], scope: Scope, output: Output): Jump {
+  spend(statements.length);
   for (const statement of statements) {
-    spend(1);
     const jump = runStatement(run, statement, scope, output);
     if (jump) return jump;
   }

@@ -193,13 +193,14 @@ function parseSearchText(p: Parser): Expression {
 
 /** PARSE and CONVERT are also ordinary functions, as PostgreSQL's `convert(bytes, 'UTF8', 'LATIN1')` is. */
 function isCast(p: Parser, functionName: string): boolean {
+  if (functionName === 'cast') return true;
   if (functionName.endsWith('parse')) return p.grammar.convert === 'type-first';
   return !functionName.endsWith('convert') || p.grammar.convert !== 'function';
 }
 
 function parseCast(p: Parser, functionName: string, start: number): Expression {
   const open = p.next();
-  const isConvert = functionName.endsWith('convert');
+  const isConvert = functionName !== 'cast' && functionName.endsWith('convert');
   const leadingType = isConvert && (p.grammar.convert === 'type-first' || atTypeArgument(p)) ? parseType(p) : undefined;
   if (leadingType) p.expect(',');
   const operand = parseExpression(p);
@@ -209,7 +210,7 @@ function parseCast(p: Parser, functionName: string, start: number): Expression {
   if (p.eat('rename') || p.eat('add')) p.expect('fields');
   if (p.eat('collate')) p.next();
   closeBracket(p, open);
-  return { kind: 'cast', operand, type, safe: /^(?:try|safe)_/.test(functionName), span: p.span(start) };
+  return { kind: 'cast', operand, type, safe: functionName.includes('_'), span: p.span(start) };
 }
 
 /** Tells `CONVERT(varchar(10), x)` from `CONVERT(x, char)` where the dialect is not known. */

@@ -7,6 +7,7 @@ import { POSTFIX, PRECEDENCE, PRECEDENCE_MASK } from '../tokens/token';
 import { wordSet } from '../tokens/vocabulary';
 import type { Expression } from '../tree';
 import { operation } from './nodes';
+import { parsePlainColumn } from './plain-column';
 import { parsePostfix } from './postfix';
 import { parsePrimary } from './primary';
 
@@ -42,7 +43,7 @@ export function parseOperand(p: Parser): Expression {
 export function parseAbove(p: Parser, floor: number): Expression {
   const depth = p.descend();
   const { start } = p.token;
-  let left = parsePrimary(p);
+  let left = parsePlainColumn(p) ?? parsePrimary(p);
   if (p.token.flags & POSTFIX) left = parsePostfix(p, left, start);
   for (;;) {
     const precedence = p.token.flags & PRECEDENCE_MASK;

@@ -1,9 +1,9 @@
 import { atBareAlias, atClause, atLabel, atStatementEnd, isName, startsCte } from '../boundaries';
-import { parseExpression } from '../expression/expression';
+import { parseAbove, parseExpression } from '../expression/expression';
 import { operation } from '../expression/nodes';
 import { parseAliasName, parseNameList, takeIdentifier } from '../names';
 import type { Parser } from '../parser';
-import { CONTEXTUAL, FIRST_ON_LINE, OPAQUE, RESERVED, TERMINATOR, UNCLOSED } from '../tokens/token';
+import { CONTEXTUAL, FIRST_ON_LINE, MEANINGFUL, OPAQUE, RESERVED, TERMINATOR, UNCLOSED } from '../tokens/token';
 import { wordSet } from '../tokens/vocabulary';
 import type { Expression, Identifier, SelectItem } from '../tree';
 
@@ -23,6 +23,7 @@ export function parseSelectItems(p: Parser): SelectItem[] {
 /** Moves to the next item, if there is one. What is broken costs the rest of its item or line. */
 function continuesItems(p: Parser): boolean {
   if (p.eat(',')) {
+    if (p.token.kind === 'word' && !(p.token.flags & MEANINGFUL) && p.peek(2).value !== '(') return true;
     while (p.at(',')) {
       p.fail('an expression');
       p.next();
@@ -48,7 +49,8 @@ export function endsItems(p: Parser): boolean {
 export function parseSelectItem(p: Parser): SelectItem {
   const { start } = p.token;
   let alias = parseLeadingAlias(p);
-  let expression = parseExpression(p);
+  let expression = parseAbove(p, 0);
+  if (p.token.value === ',') return { expression, alias, aliases: undefined, span: p.span(start) };
   // In `a {{ suffix }} AS b`, the hole is part of the value.
   if (p.atKind('hole') && p.peek().value === 'as' && !p.atLineStart())
     expression = operation(p, 'unknown', [expression, parseExpression(p)], start);

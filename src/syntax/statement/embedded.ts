@@ -58,7 +58,7 @@ export function selecting(value: Expression): Statement {
 
 /** A parser for text held in a token, whose spans are places in the whole source. */
 function parserInside(p: Parser, outer: Token, text: string): Parser {
-  const { tokens, problems } = scan(text, p.grammar);
+  const { tokens, problems } = scan(text, p.dialect);
   const offsets = alignText(p.source.slice(outer.start, outer.end), text);
   const startOf = (offset: number): number => outer.start + (offsets[offset] ?? 0);
   const endOf = (start: number, end: number): number =>

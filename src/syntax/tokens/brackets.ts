@@ -17,7 +17,7 @@ function pair(tokens: readonly Token[], from: number): number {
   let surplus = -1;
   for (let index = from; index < tokens.length; index++) {
     const token = tokens[index];
-    if (token?.kind !== 'symbol') continue;
+    if (token?.kind !== 'symbol' || token.value === ',' || token.value === '.') continue;
     const { value } = token;
     if (value === '(' || value === '[' || value === '{') {
       token.close = -1;

@@ -19,6 +19,7 @@ export const BACKSLASH = 92;
 export const BACKTICK = 96;
 export const OPEN_BRACE = 123;
 export const HOLE_START = HOLE_OPEN.charCodeAt(0);
+const REST_OF_LINE = /[^\r\n]*/y;
 const HOLE_END = HOLE_CLOSE.charCodeAt(0);
 
 export function isDigit(code: number): boolean {
@@ -51,9 +52,7 @@ function isWideSpace(code: number): boolean {
 }
 
 export function endOfLine(text: string, from: number): number {
-  let at = from;
-  while (at < text.length && !isLineBreak(text.charCodeAt(at))) at++;
-  return at;
+  return endOfMatch(REST_OF_LINE, text, from);
 }
 
 export function endOfWord(text: string, from: number): number {

@@ -1,4 +1,4 @@
-import type { Grammar } from '../../dialect/grammar';
+import type { Dialect } from '../../dialect/dialect';
 import { intern } from '../../support/intern';
 import * as Char from './characters';
 import { scanCommand, scanLineComment, skipCopyData } from './commands';
@@ -7,7 +7,7 @@ import { bytesOf, scanPlainRun } from './plain-run';
 import { scanBracketName, scanDollarString, scanPrefixedString, scanQuoted } from './quotes';
 import { Scanner } from './scanner';
 import { FIRST_ON_LINE, PRECEDENCE } from './token';
-import { knownSpelling, spellingOf } from './vocabulary';
+import { keyOf, knownSpelling, spellingOf } from './vocabulary';
 
 const SINGLE_SYMBOLS = Array.from({ length: 128 }, (_, code) => knownSpelling(String.fromCharCode(code)));
 const OPERATOR_CHARACTERS = '+-*/<>=~!@#%^&|?:.';
@@ -20,8 +20,8 @@ const NUMBER_SUFFIX = /(?:bd|[lsydfkmg])(?![\w$])/iy;
 const BARE_URL = /[^\s;,)]+/y;
 
 /** Splits text into tokens, which always finish with one of kind `end`. */
-export function scan(text: string, grammar: Grammar): Scanner {
-  const s = new Scanner(text, grammar);
+export function scan(text: string, dialect: Dialect): Scanner {
+  const s = new Scanner(text, dialect);
   const { length } = text;
   const bytes = bytesOf(text);
   while (s.position < length) {
@@ -58,7 +58,7 @@ function scanWord(s: Scanner): void {
   while (at < text.length && continuesWord(s, text.charCodeAt(at), at)) at++;
   if (scanWordWithTail(s, at, s.code(at))) return;
   const spelling = spellingOf(text.slice(start, at));
-  s.push('word', at, spelling.text, spelling.value, spelling.flags);
+  s.push('word', at, spelling.text, spelling.value, spelling.flags, keyOf(spelling, s.dialect));
 }
 
 function continuesWord(s: Scanner, code: number, at: number): boolean {

@@ -1,6 +1,6 @@
 import type { Scanner } from './scanner';
 import { FIRST_ON_LINE } from './token';
-import { knownSpelling, spellingOf, type Spelling } from './vocabulary';
+import { keyOf, knownSpelling, spellingOf, type Spelling } from './vocabulary';
 
 // Most of any SQL is ASCII words, white space and lone symbols. They are read here, from bytes and in one loop.
 
@@ -43,7 +43,7 @@ export function bytesOf(text: string): Uint8Array {
 
 /** Reads tokens inside a statement for as long as they are plain. */
 export function scanPlainRun(s: Scanner, bytes: Uint8Array): void {
-  const { tokens, text } = s;
+  const { tokens, text, dialect } = s;
   let { position: at, lineFlag } = s;
   for (;;) {
     const code = bytes[at] as number;
@@ -58,9 +58,11 @@ export function scanPlainRun(s: Scanner, bytes: Uint8Array): void {
         hash = (Math.imul(hash, 31) + next) | 0;
       }
       if (nextKind === OTHER) break;
-      const { text: word, value, flags } = spellingAt(text, bytes, at, end, hash);
+      const spelling = spellingAt(text, bytes, at, end, hash);
+      const { text: word, value, flags } = spelling;
+      const key = keyOf(spelling, dialect);
       if (lineFlag !== 0 && value === 'go') break;
-      tokens.push({ kind: 'word', start: at, end, text: word, value, flags: flags | lineFlag, close: -1 });
+      tokens.push({ kind: 'word', start: at, end, text: word, value, key, flags: flags | lineFlag, close: -1 });
       lineFlag = 0;
       at = end;
     } else if (kind === LINE_BREAK) {
@@ -68,7 +70,16 @@ export function scanPlainRun(s: Scanner, bytes: Uint8Array): void {
       at++;
     } else if (kind === LONE || (kind === SIGN && endsSign(KINDS[bytes[at + 1] as number]))) {
       const { value, flags } = SYMBOLS[code] as Spelling;
-      tokens.push({ kind: 'symbol', start: at, end: ++at, text: value, value, flags: flags | lineFlag, close: -1 });
+      tokens.push({
+        kind: 'symbol',
+        start: at,
+        end: ++at,
+        text: value,
+        value,
+        key: '',
+        flags: flags | lineFlag,
+        close: -1,
+      });
       lineFlag = 0;
     } else break;
   }

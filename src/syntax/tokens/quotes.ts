@@ -3,6 +3,8 @@ import type { Scanner } from './scanner';
 import { UNCLOSED } from './token';
 
 const STRING_PREFIX = /^(?:[nebxr]|rb|br|u&|_[a-z\d]+)$/i;
+/** On one line and with no escape, so the same in every dialect. */
+const PLAIN_STRING = /'[^'\\\r\n]*'(?!')/y;
 const DOLLAR_TAG = /\$(?:[a-zA-Z_\u00c0-\udfff][\w\u00c0-\udfff]*)?\$/y;
 const PLAIN_BRACKET_NAME = /\[[\p{L}_#][\p{L}\d_ #$-]*\]/uy;
 const AFTER_STRING = /[\s,;)\]}|:+=<>!.]|--|\/[*/]|(?:as|from|language)\b|$/iy;
@@ -22,6 +24,8 @@ export function scanPrefixedString(s: Scanner, quoteAt: number): boolean {
 }
 
 export function scanQuoted(s: Scanner, quoteAt: number, backslashEscapes: boolean): void {
+  const plainEnd = Char.endOfMatch(PLAIN_STRING, s.text, quoteAt);
+  if (plainEnd > quoteAt) return s.push('string', plainEnd, s.text.slice(quoteAt + 1, plainEnd - 1), '', 0);
   const quote = s.text.charAt(quoteAt);
   const isString = quote === "'" || (quote === '"' && s.grammar.doubleQuotes === 'string');
   const isTriple = isString && s.grammar.tripleQuotes && s.text.startsWith(quote.repeat(3), quoteAt);

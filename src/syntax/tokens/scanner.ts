@@ -1,3 +1,4 @@
+import type { Dialect } from '../../dialect/dialect';
 import type { Grammar } from '../../dialect/grammar';
 import type { Problem } from '../../text/problem';
 import { pairBrackets } from './brackets';
@@ -5,6 +6,7 @@ import { FIRST_ON_LINE, TERMINATOR, type Token, type TokenKind } from './token';
 
 /** The lexer's state: its place in the text, and what it has made so far. */
 export class Scanner {
+  readonly grammar: Grammar;
   readonly tokens: Token[] = [];
   readonly problems: Problem[] = [];
   position = 0;
@@ -20,8 +22,10 @@ export class Scanner {
 
   constructor(
     readonly text: string,
-    readonly grammar: Grammar,
-  ) {}
+    readonly dialect: Dialect,
+  ) {
+    this.grammar = dialect.grammar;
+  }
 
   get atStatementStart(): boolean {
     return this.statementStart === this.tokens.length;
@@ -41,8 +45,8 @@ export class Scanner {
   }
 
   /** Makes a token of the text from the current position to `end`. */
-  push(kind: TokenKind, end: number, text: string, value: string, flags: number): void {
-    this.tokens.push({ kind, start: this.position, end, text, value, flags: flags | this.lineFlag, close: -1 });
+  push(kind: TokenKind, end: number, text: string, value: string, flags: number, key = ''): void {
+    this.tokens.push({ kind, start: this.position, end, text, value, key, flags: flags | this.lineFlag, close: -1 });
     this.lineFlag = 0;
     this.position = end;
   }

@@ -13,6 +13,8 @@ export interface Token {
   readonly text: string;
   /** A word in lower case, or a symbol. Empty for other kinds, so that `"select"` never equals a keyword. */
   readonly value: string;
+  /** A word as the dialect folds it. Empty for other kinds. */
+  readonly key: string;
   /** A sum of the flags below. */
   flags: number;
   /** For an opening bracket, the index of the token that closes it; otherwise -1. */
@@ -53,3 +55,6 @@ export const PRECEDENCE = {
   power: 8,
   suffix: 9,
 } as const;
+
+/** A word with none of these means nothing to the grammar. */
+export const MEANINGFUL = PRECEDENCE_MASK | RESERVED | CONTEXTUAL | STATEMENT_WORD | SPECIAL_FORM;

@@ -1,3 +1,5 @@
+import type { Dialect } from '../../dialect/dialect';
+import { foldName } from '../../dialect/fold';
 import { intern, lowerCase, perName } from '../../support/intern';
 import { CONTEXTUAL, POSTFIX, PRECEDENCE, RESERVED, SPECIAL_FORM, STATEMENT_WORD, TERMINATOR } from './token';
 
@@ -6,6 +8,9 @@ export interface Spelling {
   readonly text: string;
   readonly value: string;
   readonly flags: number;
+  /** The folding that was last applied to it, and what that gave. */
+  folding: string;
+  key: string;
 }
 
 export function wordSet(words: string): ReadonlySet<string> {
@@ -70,7 +75,7 @@ const KNOWN = new Map<string, Spelling>();
 for (const [flags, words] of GROUPS) {
   for (const word of words) {
     const value = intern(word);
-    KNOWN.set(value, { text: value, value, flags: flags | (KNOWN.get(value)?.flags ?? 0) });
+    KNOWN.set(value, { text: value, value, flags: flags | (KNOWN.get(value)?.flags ?? 0), folding: '', key: '' });
   }
 }
 
@@ -80,5 +85,13 @@ export function knownSpelling(value: string): Spelling | undefined {
 
 export const spellingOf = perName((text): Spelling => {
   const value = lowerCase(text);
-  return { text, value, flags: KNOWN.get(value)?.flags ?? 0 };
+  return { text, value, flags: KNOWN.get(value)?.flags ?? 0, folding: '', key: '' };
 });
+
+export function keyOf(spelling: Spelling, dialect: Dialect): string {
+  if (spelling.folding !== dialect.identifiers.bare) {
+    spelling.folding = dialect.identifiers.bare;
+    spelling.key = foldName(dialect, spelling.text, false);
+  }
+  return spelling.key;
+}

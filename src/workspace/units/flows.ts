@@ -6,7 +6,7 @@ import type { FlowColumn, Hop } from '../../model/flow';
 import { NONE } from '../../support/collections';
 import { replaceHoles, type Fragment } from '../../text/fragment';
 import { spanContains, type Span } from '../../text/span';
-import { intern, perName } from '../../support/intern';
+import { intern } from '../../support/intern';
 import { MAX_LINKS, TOO_MANY_LINKS } from '../limits';
 import type { FileFault, FileProblem, StatementSummary } from '../types';
 import { BROKEN, isBroken } from './broken';
@@ -152,7 +152,9 @@ function callsOf(context: FlowContext): StatementSummary[] {
   });
 }
 
-const shownName = perName((name) => intern(replaceHoles(name)));
+function shownName(name: string): string {
+  return intern(replaceHoles(name));
+}
 
 function flowColumn({ locator }: FlowContext, column: Column, tally: Tally): FlowColumn {
   const name = column.name === null ? null : shownName(column.name);
