@@ -51,6 +51,8 @@ export function traceExpression(frame: Frame, expression: tree.Expression, role:
     case 'column':
       traceColumn(frame, expression, role, sink, undefined);
       break;
+    case 'literal':
+      break;
     case 'operation':
       for (const operand of expression.operands) traceExpression(frame, operand, computed(role), sink);
       if (frame.wholeRows && expression.operands.some(isPlainLiteral))
@@ -93,7 +95,6 @@ export function traceExpression(frame: Frame, expression: tree.Expression, role:
     case 'missing':
       if (sink.column) sink.column.incomplete = true;
       break;
-    case 'literal':
     case 'keyword':
     case 'parameter':
       break;
@@ -171,7 +172,7 @@ function traceCase(frame: Frame, { operand, branches, otherwise }: tree.CaseExpr
 function traceCall(frame: Frame, call: tree.Call, role: Role, sink: Sink): void {
   const name = functionName(call);
   if (name === 'values' && traceProposedValue(frame, call, role, sink)) return;
-  const aggregate = isAggregate(call);
+  const aggregate = isAggregate(call, name);
   const barred = frame.aggregatesBarred;
   if (aggregate && !call.over) sink.aggregated = frame.aggregatesBarred = true;
   traceReceiver(frame, call, role, sink);

@@ -37,8 +37,8 @@ export function functionName(call: tree.Call): string {
 }
 
 /** A function that is not listed still shows itself by syntax that only an aggregate takes. */
-export function isAggregate(call: tree.Call): boolean {
-  return AGGREGATES.has(functionName(call)) || call.filter !== undefined || (!call.over && call.distinct === true);
+export function isAggregate(call: tree.Call, name = functionName(call)): boolean {
+  return AGGREGATES.has(name) || call.filter !== undefined || (!call.over && call.distinct === true);
 }
 
 export function isScalar(call: tree.Call): boolean {

@@ -1,68 +1,72 @@
 import type { Dialect } from '../dialect/dialect';
 import { foldName } from '../dialect/fold';
 import type { Name, Schema, TableName } from '../model/schema';
-import { groupBy, oncePer } from '../support/collections';
+import { groupBy } from '../support/collections';
 import { lowerCase, perName } from '../support/intern';
 import type { KnownTable, LineageOptions } from './types';
 
 type Tables = Readonly<Record<string, readonly string[]>>;
 type Lookups = Required<Pick<LineageOptions, 'lookup' | 'listTables'>>;
 
-/** Callers pass one schema for many queries, so its names are folded once, for as long as it reads the same. */
-const prepared = new WeakMap<Tables, { dialect: Dialect; copy: Map<string, readonly string[]>; lookups: Lookups }>();
-
 /** Answers look-ups from a map of dotted table names to columns. Case is ignored unless two names differ only by it. */
 export function suppliedSchema(tables: Tables, dialect: Dialect): Lookups {
-  const known = prepared.get(tables);
-  if (known?.dialect === dialect && readsTheSame(tables, known.copy)) return known.lookups;
-  const copy = checkedCopy(tables);
-  const lookups = lookupsIn(copy, dialect);
-  prepared.set(tables, { dialect, copy, lookups });
-  return lookups;
-}
-
-/** Callers in JavaScript get no help from the types. */
-function checkedCopy(tables: Tables): Map<string, readonly string[]> {
-  const isList = (columns: unknown): boolean =>
-    Array.isArray(columns) && columns.every((name) => typeof name === 'string');
-  if (typeof tables !== 'object' || Array.isArray(tables) || !Object.values(tables).every(isList)) {
-    throw new TypeError(
-      'The schema option must map each table to a list of column names, as in { "orders": ["id", "total"] }.',
-    );
-  }
-  return new Map(Object.entries(tables).map(([table, columns]) => [table, [...columns]]));
-}
-
-function readsTheSame(tables: Tables, copy: ReadonlyMap<string, readonly string[]>): boolean {
-  let count = 0;
-  for (const table in tables) {
-    const now = tables[table];
-    const before = copy.get(table);
-    if (!before || now?.length !== before.length) return false;
-    if (!before.every((name, at) => now[at] === name)) return false;
-    count++;
-  }
-  return count === copy.size;
-}
-
-function lookupsIn(tables: ReadonlyMap<string, readonly string[]>, dialect: Dialect): Lookups {
-  const byLastPart = groupBy(tables.keys(), lastPart);
-  const knownTable = oncePer((columns: readonly string[]): KnownTable => ({
-    schema: schemaFromNames(columns, dialect),
-  }));
+  const { names, byLastPart } = catalogOf(tables);
   const bare = (text: string): Name => ({ text, key: foldName(dialect, text, false) });
   return {
     lookup(name): KnownTable | undefined {
       const match = bestMatch(byLastPart.get(lastPart(name.name.text)) ?? [], name, dialect);
-      const columns = match === undefined ? undefined : tables.get(match);
-      return columns && knownTable(columns);
+      const columns = match === undefined ? undefined : tables[match];
+      return columns && knownTable(columns, dialect);
     },
     listTables: () =>
-      [...tables.keys()].map((dotted) => {
+      names.map((dotted) => {
         const [name = bare(''), schema, database] = dotted.split('.').map(bare).reverse();
         return { database, schema, name };
       }),
   };
+}
+
+// Callers pass one schema for many queries, so its names are sorted and folded once, for as long as it reads the same.
+const catalogs = new WeakMap<Tables, Catalog>();
+const knownTables = new WeakMap<readonly string[], { dialect: Dialect; copy: readonly string[]; known: KnownTable }>();
+
+interface Catalog {
+  readonly names: readonly string[];
+  readonly byLastPart: ReadonlyMap<string, readonly string[]>;
+}
+
+function catalogOf(tables: Tables): Catalog {
+  if (typeof tables !== 'object' || Array.isArray(tables)) throw wrongShape();
+  const names = Object.keys(tables);
+  let catalog = catalogs.get(tables);
+  if (catalog && isSameList(catalog.names, names)) return catalog;
+  Object.values(tables).forEach(checkColumns);
+  catalogs.set(tables, (catalog = { names, byLastPart: groupBy(names, lastPart) }));
+  return catalog;
+}
+
+function knownTable(columns: readonly string[], dialect: Dialect): KnownTable {
+  const last = knownTables.get(columns);
+  if (last?.dialect === dialect && isSameList(last.copy, columns)) return last.known;
+  checkColumns(columns);
+  const known = { schema: schemaFromNames(columns, dialect) };
+  knownTables.set(columns, { dialect, copy: [...columns], known });
+  return known;
+}
+
+function isSameList(left: readonly string[], right: readonly string[]): boolean {
+  return left.length === right.length && left.every((name, at) => name === right[at]);
+}
+
+/** Callers in JavaScript get no help from the types. */
+function checkColumns(columns: unknown): void {
+  if (!Array.isArray(columns) || !columns.every((name) => typeof name === 'string')) throw wrongShape();
+}
+
+function wrongShape(): TypeError {
+  return new TypeError(
+    'The schema option must map each table to a list of column names, as in { "orders": ["id", "total"] }.',
+  );
 }
 
 const lastPart = perName((dotted) => lowerCase(dotted.slice(dotted.lastIndexOf('.') + 1)));

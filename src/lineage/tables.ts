@@ -27,7 +27,7 @@ export class TableRegistry {
   }
 
   private liveTemporary(parts: tree.QualifiedName, name: TableName): Table | undefined {
-    const table = this.temporary.get(name.name.key);
+    const table = this.temporary.size > 0 ? this.temporary.get(name.name.key) : undefined;
     if (!table || table.dropped) return undefined;
     if (parts.length === 1 || this.namespace.keyOf(name) === this.namespace.keyOf(table.name)) return table;
     return TEMPORARY_SCHEMAS.has(name.schema?.text.toLowerCase() ?? '') ? table : undefined;
@@ -104,7 +104,7 @@ const TEMPORARY_SCHEMAS: ReadonlySet<string> = new Set(['pg_temp', 'temp', '_ses
 
 /** T-SQL's and Redshift's `#name`, and T-SQL's table variables. */
 function isTemporaryName(parts: tree.QualifiedName): boolean {
-  const first = parts.at(-1)?.text[0];
+  const first = parts[parts.length - 1]?.text[0];
   return first === '#' || first === '@';
 }
 

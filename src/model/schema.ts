@@ -36,5 +36,6 @@ export function displayName({ database, schema, name }: TableName): string {
 
 /** A map key for a table. `implicitSchema` is the folded name of the dialect's default schema. */
 export function tableKey({ database, schema, name }: TableName, implicitSchema = ''): string {
-  return `${database?.key ?? ''}\0${schema?.key ?? implicitSchema}\0${name.key}`;
+  const schemaKey = schema?.key ?? implicitSchema;
+  return database || schemaKey !== '' ? `${database?.key ?? ''}\0${schemaKey}\0${name.key}` : name.key;
 }

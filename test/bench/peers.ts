@@ -13,7 +13,7 @@ export interface Workload {
 /** Each peer is used through its one call for all of a query's columns, with the same schema. */
 function measure(name: string, { queries }: Workload, succeeds: (sql: string) => boolean): Figure {
   const failures = queries.filter((sql) => !succeeds(sql)).length;
-  return { name: labelled(name, failures), value: medianMs(() => queries.forEach(succeeds), { warmUps: 2, runs: 5 }) };
+  return { name: labelled(name, failures), value: medianMs(() => queries.forEach(succeeds), { warmUps: 5, runs: 7 }) };
 }
 
 function labelled(name: string, failures: number): string {

@@ -1,4 +1,4 @@
-// Shapes that make other tools quadratic or exponential. Each is timed at a tenth of its size too: linear is 10 ×.
+// Shapes that make other tools quadratic or exponential. Each is also timed at a tenth and at ten times its size.
 import { medianMs, report } from '../support/bench';
 import { builtLibrary } from './library';
 
@@ -39,8 +39,8 @@ async function main(): Promise<void> {
       if (!analyzeSql(text).outputs[0]?.columns[0]?.sources.length) throw new Error(`${title}: no lineage at ${count}`);
       return { name: `${count}`, value: medianMs(() => analyzeSql(text), { warmUps: 20, runs: 15 }) };
     };
-    const full = time(size);
-    report(`${title} (in line with size is 10 ×)`, time(size / 10), [full]);
+    const [full, larger] = [time(size), time(size * 10)];
+    report(`${title} (in line with size is 10 × and 100 ×)`, time(size / 10), [full, larger]);
   }
 }
 

@@ -19,7 +19,7 @@ async function main(): Promise<void> {
   if (problems.length > 0) throw new Error(`Some of TPC-DS was not analysed: ${problems[0]?.message}`);
   const columns = results.flatMap((result) => result.outputs).flatMap((output) => output.columns).length;
 
-  const ours = { name: 'Headwater', value: medianMs(analyzeAll, { warmUps: 20, runs: 15 }) };
+  const ours = { name: 'Headwater', value: medianMs(analyzeAll, { warmUps: 100, runs: 50 }) };
   const peers = [await flowscope(workload), await polyglot(workload), sqlglot(workload)].filter(
     (peer) => peer !== undefined,
   );

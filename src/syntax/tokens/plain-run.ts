@@ -26,23 +26,35 @@ const KINDS = Uint8Array.from({ length: 256 }, (_, code) => {
 });
 const SYMBOLS = Array.from({ length: 128 }, (_, code) => knownSpelling(String.fromCharCode(code)));
 
+interface Bytes {
+  readonly bytes: Uint8Array;
+  /** The same, for reading four at once. */
+  readonly view: DataView;
+}
+
+function newBytes(length: number): Bytes {
+  const buffer = new ArrayBuffer(length + 4);
+  return { bytes: new Uint8Array(buffer), view: new DataView(buffer) };
+}
+
 const encoder = new TextEncoder();
-const sharedBytes = new Uint8Array(1 << 18);
+const shared = newBytes(1 << 18);
 
 /** A byte for each code unit, with 128 for all beyond ASCII, and a last one that ends any run. Good until the next call. */
-export function bytesOf(text: string): Uint8Array {
+export function bytesOf(text: string): Bytes {
   const { length } = text;
-  const bytes = length < sharedBytes.length ? sharedBytes : new Uint8Array(length + 1);
+  const result = length + 4 <= shared.bytes.length ? shared : newBytes(length);
+  const { bytes } = result;
   const { read, written } = encoder.encodeInto(text, bytes);
   if (read !== length || written !== length) {
     for (let at = 0; at < length; at++) bytes[at] = Math.min(text.charCodeAt(at), 128);
   }
   bytes[length] = 0;
-  return bytes;
+  return result;
 }
 
 /** Reads tokens inside a statement for as long as they are plain. */
-export function scanPlainRun(s: Scanner, bytes: Uint8Array): void {
+export function scanPlainRun(s: Scanner, { bytes, view }: Bytes): void {
   const { tokens, text, dialect } = s;
   let { position: at, lineFlag } = s;
   for (;;) {
@@ -51,14 +63,10 @@ export function scanPlainRun(s: Scanner, bytes: Uint8Array): void {
     if (kind === SPACE) while (bytes[++at] === code);
     else if (kind === LETTER) {
       let end = at + 1;
-      let hash = code;
-      let next = bytes[end] as number;
-      let nextKind = KINDS[next];
-      for (; nextKind === LETTER || nextKind === DIGIT; nextKind = KINDS[(next = bytes[++end] as number)]) {
-        hash = (Math.imul(hash, 31) + next) | 0;
-      }
+      let nextKind = KINDS[bytes[end] as number];
+      while (nextKind === LETTER || nextKind === DIGIT) nextKind = KINDS[bytes[++end] as number];
       if (nextKind === OTHER) break;
-      const spelling = spellingAt(text, bytes, at, end, hash);
+      const spelling = spellingAt(text, view, at, end);
       const { text: word, value, flags } = spelling;
       const key = keyOf(spelling, dialect);
       if (lineFlag !== 0 && value === 'go') break;
@@ -91,23 +99,28 @@ function endsSign(kind: number | undefined): boolean {
   return kind === LETTER || kind === SPACE || kind === LINE_BREAK;
 }
 
-const SLOTS = 1 << 13;
-const SLOT_BYTES = 48;
+const SLOT_BITS = 13;
+const SLOTS = 1 << SLOT_BITS;
+const SLOT_WORDS = 16;
 const recent = new Array<Spelling | undefined>(SLOTS).fill(undefined);
-/** For each slot, the length of its word and then the word. */
-const recentBytes = new Uint8Array(SLOTS * SLOT_BYTES);
+/** For each slot, the bytes of its spelling, four at a time, and then a group that holds a zero. */
+const recentBytes = new Int32Array(SLOTS * SLOT_WORDS);
 
 /** Finds the spelling at a range without making a string, when the same one was seen lately. */
-function spellingAt(text: string, bytes: Uint8Array, start: number, end: number, hash: number): Spelling {
-  const length = end - start;
-  if (length >= SLOT_BYTES) return spellingOf(text.slice(start, end));
-  const slot = (hash ^ (hash >>> 13)) & (SLOTS - 1);
-  const base = slot * SLOT_BYTES + 1;
-  let same = 0;
-  if (recentBytes[base - 1] === length)
-    while (same < length && recentBytes[base + same] === bytes[start + same]) same++;
-  if (same === length) return recent[slot] as Spelling;
-  recentBytes[base - 1] = length;
-  for (let at = 0; at < length; at++) recentBytes[base + at] = bytes[start + at] as number;
+function spellingAt(text: string, view: DataView, start: number, end: number): Spelling {
+  const whole = (end - start) >> 2;
+  if (whole >= SLOT_WORDS) return spellingOf(text.slice(start, end));
+  const tail = view.getInt32(start + 4 * whole, true) & ((1 << (8 * ((end - start) & 3))) - 1);
+  let hash = tail;
+  for (let at = 0; at < whole; at++)
+    hash = Math.imul(hash ^ (hash >>> 15), 0x2c1b3c6d) ^ view.getInt32(start + 4 * at, true);
+  const slot = Math.imul(hash, 0x9e3779b1) >>> (32 - SLOT_BITS);
+  const base = slot * SLOT_WORDS;
+  let differences = (recentBytes[base + whole] as number) ^ tail;
+  for (let at = 0; at < whole; at++)
+    differences |= (recentBytes[base + at] as number) ^ view.getInt32(start + 4 * at, true);
+  if (differences === 0) return recent[slot] as Spelling;
+  for (let at = 0; at < whole; at++) recentBytes[base + at] = view.getInt32(start + 4 * at, true);
+  recentBytes[base + whole] = tail;
   return (recent[slot] = spellingOf(text.slice(start, end)));
 }
