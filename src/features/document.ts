@@ -2,6 +2,7 @@ import type { Output, StatementLineage } from '../lineage/types';
 import type { AssetId } from '../model/asset';
 import type { Place } from '../model/evidence';
 import type { Location, Range } from '../protocol';
+import { keptOn } from '../support/collections';
 import { toSource } from '../text/fragment';
 import { LineIndex } from '../text/line-index';
 import type { Span } from '../text/span';
@@ -38,14 +39,13 @@ export interface Unit extends AnalysedFragment {
   readonly document: Document;
 }
 
-const documents = new WeakMap<FileAnalysis, Document>();
+const documentFor = keptOn(
+  (analysis: FileAnalysis, context: Context) => new Document(context.uriOf(analysis.path), analysis),
+);
 
 export function documentAt(context: Context, path: string): Document | undefined {
   const analysis = context.workspace.analysis(path);
-  if (!analysis) return undefined;
-  let document = documents.get(analysis);
-  if (!document) documents.set(analysis, (document = new Document(context.uriOf(path), analysis)));
-  return document;
+  return analysis && documentFor(analysis, context);
 }
 
 export function documentOf(context: Context, uri: string): Document | undefined {

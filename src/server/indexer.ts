@@ -71,6 +71,7 @@ export class Indexer {
       this.schedule();
       return;
     }
+    if (this.urgent && this.pause) this.server.emit('progress');
     this.urgent = false;
     // The pause, when it ends, comes back here.
     if (this.pause) return;

@@ -75,3 +75,17 @@ export function firstGiven<Fields extends object>(records: readonly Fields[]): P
   for (const record of records) for (const key in record) if (merged[key] === undefined) merged[key] = record[key];
   return merged;
 }
+
+/**
+ * `oncePer` for large, short-lived subjects, such as the trees of a keystroke. The value is kept on the subject, since
+ * whatever a WeakMap's values refer to outlives every quick collection.
+ */
+export function keptOn<Subject extends object, Value, Extra extends unknown[] = []>(
+  compute: (subject: Subject, ...extra: Extra) => Value,
+): (subject: Subject, ...extra: Extra) => Value {
+  const slot = Symbol('kept');
+  return (subject: Subject & { [slot]?: Value }, ...extra) => {
+    if (!(slot in subject)) Object.defineProperty(subject, slot, { value: compute(subject, ...extra) });
+    return subject[slot] as Value;
+  };
+}

@@ -34,10 +34,11 @@ export class Trees {
   offer(path: string, unit: string, analysed: Analysed): void {
     // A disabled node was not rendered.
     if (!analysed.node && unitNode(unit)) return;
-    if (this.listener && (this.unreported.has(path) || this.unreported.size < MAX_UNREPORTED)) {
+    const isOpen = this.state.files.isOpen(path);
+    if (this.listener && !isOpen && (this.unreported.has(path) || this.unreported.size < MAX_UNREPORTED)) {
       this.unreported.set(path, (this.unreported.get(path) ?? new Map<string, Analysed>()).set(unit, analysed));
     }
-    if (!this.kept.has(path) && !this.state.files.isOpen(path)) return;
+    if (!this.kept.has(path) && !isOpen) return;
     const kept = this.entry(path);
     kept.analysis = undefined;
     kept.units.set(unit, analysed);

@@ -52,7 +52,7 @@ export interface WorkspaceOptions {
   readonly background?: boolean;
   /** No file or setting will change, and no fork will be made, which saves noting what each result depends on. */
   readonly fixed?: boolean;
-  /** Sees most files' trees as they are analysed, before they are dropped. Forks share it. */
+  /** Sees most closed files' trees as they are analysed, before they are dropped. Forks share it. */
   readonly onAnalysis?: (analysis: FileAnalysis) => void;
 }
 

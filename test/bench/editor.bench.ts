@@ -51,7 +51,14 @@ async function openModel(otherModels: number, ctes: number, nodeArguments?: stri
   return { client, keystroke };
 }
 
-const indexed = (client: LspClient) => client.received<IndexStatus>('headwater/indexStatus').at(-1)?.indexing === false;
+const statusOf = (client: LspClient) => client.received<IndexStatus>('headwater/indexStatus').at(-1);
+const indexed = (client: LspClient) => statusOf(client)?.indexing === false;
+
+/** The status itself stays busy for as long as typing goes on. */
+function hasFilesLeft(client: LspClient): boolean {
+  const status = statusOf(client);
+  return !status || status.done < status.total;
+}
 
 async function timed(work: () => Promise<unknown>): Promise<number> {
   const start = performance.now();
@@ -62,10 +69,11 @@ async function timed(work: () => Promise<unknown>): Promise<number> {
 async function latency(): Promise<void> {
   const { client, keystroke } = await openModel(3000, 50);
   const [indexing, settled, empty]: [number[], number[], number[]] = [[], [], []];
-  for (let turn = 1; !indexed(client); turn++) {
+  for (let turn = 1; hasFilesLeft(client); turn++) {
     indexing.push(await timed(() => keystroke(turn)));
     await sleep(TYPING_PAUSE_MS);
   }
+  await until('the index', () => indexed(client));
   for (let turn = 0; turn < 300; turn++) {
     settled.push(await timed(() => keystroke(turn)));
     await sleep(TYPING_PAUSE_MS);

@@ -1,7 +1,7 @@
 import type { Column, Edge, Scope, ScriptLineage } from '../../lineage/types';
 import { isRowRole } from '../../model/role';
 import type { Derivation } from '../../protocol';
-import { append } from '../../support/collections';
+import { append, keptOn } from '../../support/collections';
 
 export function allScopes({ statements }: ScriptLineage): Scope[] {
   return statements.flatMap(({ scopes }) => scopes);
@@ -52,13 +52,11 @@ export function namesakes(column: Column): Column[] {
     .map((edge) => edge.column);
 }
 
-const readersByLineage = new WeakMap<ScriptLineage, Map<Column, Column[]>>();
+const readersIn = keptOn(indexReaders);
 
 /** The columns one hop downstream. */
 export function readersOf(lineage: ScriptLineage, column: Column): readonly Column[] {
-  let readers = readersByLineage.get(lineage);
-  if (!readers) readersByLineage.set(lineage, (readers = indexReaders(lineage)));
-  return readers.get(column) ?? [];
+  return readersIn(lineage).get(column) ?? [];
 }
 
 function indexReaders(lineage: ScriptLineage): Map<Column, Column[]> {

@@ -17,9 +17,10 @@ export function reportProgress(server: Server): ServerCapabilities {
   server.on('progress', async () => {
     const now = performance.now();
     lastReport ??= now;
-    if (now - lastReport < REPORT_MS) return;
-    lastReport = now;
     const status = server.indexer.status();
+    const isLast = reporter !== undefined && status.done === status.total;
+    if (now - lastReport < REPORT_MS && !isLast) return;
+    lastReport = now;
     server.notify('headwater/indexStatus', status);
     const percentage = Math.floor((100 * status.done) / Math.max(1, status.total));
     (await (reporter ??= begin())).report(percentage, `Indexing ${status.done} of ${status.total} files`);

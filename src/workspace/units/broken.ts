@@ -1,15 +1,13 @@
 import type { ScriptLineage, StatementLineage } from '../../lineage/types';
+import { keptOn } from '../../support/collections';
 
 export const BROKEN = 'part of its SQL could not be read';
 
-const found = new WeakMap<ScriptLineage, ReadonlySet<StatementLineage>>();
+const brokenIn = keptOn(brokenStatements);
 
 /** Whether text in a statement was not understood. Nothing about such a statement is proven. */
 export function isBroken(lineage: ScriptLineage, statement: StatementLineage): boolean {
-  if (lineage.problems.length === 0) return false;
-  const broken = found.get(lineage) ?? brokenStatements(lineage);
-  found.set(lineage, broken);
-  return broken.has(statement);
+  return lineage.problems.length > 0 && brokenIn(lineage).has(statement);
 }
 
 function brokenStatements({ problems, statements }: ScriptLineage): Set<StatementLineage> {
