@@ -22,6 +22,8 @@ export interface DbtHost {
   columnsOf(root: string, relation: RelationName, node: NodeAddress | undefined): Schema | undefined;
   /** `query.compute(host, root, key)`, remembered. Queries never form a cycle, unless through `columnsOf`. */
   ask<Value>(query: DbtQuery<Value>, root: string, key: string): Value;
+  /** One entry of a table that `ask` would give. The asker depends on no other. */
+  pick<Entry>(query: DbtQuery<ReadonlyMap<string, Entry>>, root: string, name: string): Entry | undefined;
 }
 
 export interface DbtQuery<Value> {
@@ -29,6 +31,8 @@ export interface DbtQuery<Value> {
   readonly compute: (host: DbtHost, root: string, key: string) => Value;
   /** The result is plain JSON-like data, and one that deeply equals the last need not disturb its readers. */
   readonly comparable: boolean;
+  /** It is cheap, and picks from something large that many edits change. A host may work it out early. */
+  readonly barrier?: boolean;
   /** For a result that is no plain data: whether the last may stand for a new one. */
   same?(last: Value, next: Value): boolean;
 }
@@ -53,6 +57,11 @@ export function dataQuery<Value>(name: string, compute: DbtQuery<Value>['compute
   return asker({ name: `dbt.${name}`, compute, comparable: true });
 }
 
+/** A `dataQuery` that is a barrier; see `DbtQuery.barrier`. */
+export function barrierQuery<Value>(name: string, compute: DbtQuery<Value>['compute']): Ask<Value> {
+  return asker({ name: `dbt.${name}`, compute, comparable: true, barrier: true });
+}
+
 /** A remembered function whose result holds trees, maps or spans, and is compared only by `same`. */
 export function objectQuery<Value>(
   name: string,
@@ -60,6 +69,20 @@ export function objectQuery<Value>(
   same?: (last: Value, next: Value) => boolean,
 ): Ask<Value> {
   return asker({ name: `dbt.${name}`, compute, comparable: false, same });
+}
+
+/** The way to one entry of a large table of plain data. A change to other entries costs its readers nothing. */
+export function entryQuery<Entry>(
+  name: string,
+  table: (host: DbtHost, root: string) => ReadonlyMap<string, Entry>,
+): (host: DbtHost, root: string, key: string) => Entry | undefined {
+  const query = {
+    name: `dbt.${name}`,
+    compute: (host: DbtHost, root: string) => table(host, root),
+    comparable: false,
+    barrier: true,
+  };
+  return (host, root, key) => host.pick(query, root, key);
 }
 
 /** Takes apart a key made of a name, a dot and any text. */

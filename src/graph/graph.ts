@@ -35,6 +35,8 @@ export class Graph {
   version = 0;
   /** Changes only when an asset or an edge between assets comes or goes. */
   structure = 0;
+  /** Every cycle passes through one of these. Absent until cycles are first looked for; see `findCycles`. */
+  cycleSuspects: Set<AssetId> | undefined;
   private readonly contributions = new Map<string, Contribution>();
   private readonly nodes = new Map<AssetId, Node>();
   /** Built at first use, and kept up from then on. */
@@ -48,7 +50,9 @@ export class Graph {
     this.apply(old ?? EMPTY, 'delete');
     this.apply(contribution ?? EMPTY, 'add');
     this.version++;
-    if (!sameStructure(old ?? EMPTY, contribution ?? EMPTY)) this.structure++;
+    if (sameStructure(old ?? EMPTY, contribution ?? EMPTY)) return;
+    this.structure++;
+    if (this.cycleSuspects) for (const { target } of contribution?.flows ?? []) this.cycleSuspects.add(target);
   }
 
   /** In no particular order. */

@@ -42,10 +42,14 @@ export function metricsOf(graph: Graph, id: AssetId): Metrics {
 
 /** Each set of assets that feed one another, sorted. A table that reads only itself is no cycle. */
 export function findCycles(graph: Graph): AssetId[][] {
-  return (cacheOf(graph).cycles ??= componentsAbove(graph, graph.ids(), () => false)
+  const cache = cacheOf(graph);
+  if (cache.cycles) return cache.cycles;
+  cache.cycles = componentsAbove(graph, graph.cycleSuspects ?? graph.ids(), () => false)
     .filter((component) => component.length > 1)
     .map((component) => component.sort())
-    .sort());
+    .sort();
+  graph.cycleSuspects = new Set(cache.cycles.flat());
+  return cache.cycles;
 }
 
 /** Of the assets that code builds or queries, how many have a certain column list and certain sources. */

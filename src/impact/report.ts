@@ -13,7 +13,7 @@ import { describeUnchecked } from './unchecked';
 const MAX_PATH = 24;
 
 export function buildReport(run: Run, base: string, supposed: readonly Change[]): ImpactReport {
-  const summaries = run.working.files().flatMap((file) => run.working.summary(file) ?? []);
+  const summaries = run.working.summaries();
   const found = [...run.drafts.values(), findBrokenDeclarations(run)].flat();
   const blocked = findBlocked(
     run,

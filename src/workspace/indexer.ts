@@ -55,6 +55,7 @@ export class Indexer {
   }
 
   paths(): readonly string[] {
+    this.state.engine.settle();
     if (this.listIsStale) this.relist();
     return this.list;
   }
@@ -117,8 +118,8 @@ export class Indexer {
     this.list = list;
     this.members = new Set(list);
     // Tests and documentation are many, and nothing waits for them.
-    for (const path of [...list.filter((each) => !isYaml(each)), ...list.filter(isYaml)]) {
-      if (before.has(path)) continue;
+    const added = list.filter((path) => !before.has(path));
+    for (const path of [...added.filter((each) => !isYaml(each)), ...added.filter(isYaml)]) {
       if (!isVirtual(path)) this.outlines.add(path);
       this.files.add(path);
     }

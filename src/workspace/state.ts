@@ -39,6 +39,12 @@ export function dataQuery<Value>(compute: (state: State, key: string) => Value):
   return (state, key) => state.engine.get(query, key);
 }
 
+/** A `dataQuery` that is a barrier; see `Query.barrier`. */
+export function barrierQuery<Value>(compute: (state: State, key: string) => Value): Ask<Value> {
+  const query: Query<Value> = { compute, same: deepEqual, barrier: true };
+  return (state, key) => state.engine.get(query, key);
+}
+
 /** A remembered function whose result is never compared. */
 export function objectQuery<Value>(compute: (state: State, key: string) => Value): Ask<Value> {
   const query: Query<Value> = { compute };

@@ -25,6 +25,7 @@ export const fileListQuery: Query<readonly string[]> = {
       for (const { file } of listNodes(state.dbt, root)) if (isWanted(state, file)) paths.add(file);
     }
     for (const path of state.engine.get(listingInput)) {
+      if (paths.has(path)) continue;
       const inDbt = dbtRootOf(state, path) !== undefined;
       if ((inDbt ? isYaml(path) : isSqlPath(path) || codeKind(path)) && isIndexed(state, path)) paths.add(path);
     }
@@ -90,5 +91,5 @@ function fileResults(state: State, path: string): UnitResult[] {
 }
 
 export function isYaml(path: string): boolean {
-  return /^ya?ml$/.test(extensionOf(path));
+  return /\.ya?ml$/i.test(path);
 }

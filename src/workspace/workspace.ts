@@ -196,6 +196,15 @@ export class Workspace {
     return summary;
   }
 
+  /** Those of all files, in order of path, after finishing whatever indexing remains. */
+  summaries(): FileSummary[] {
+    this.index();
+    const { summaries } = this.state.indexer;
+    return this.files()
+      .map((path) => summaries.get(path))
+      .filter((summary) => summary !== undefined);
+  }
+
   isMigration(path: string): boolean {
     return migrationPosition(this.state, path) !== undefined;
   }

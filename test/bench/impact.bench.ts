@@ -21,6 +21,8 @@ function measure(title: string, folder: string): void {
     [
       { name: 'a new filter, p95', value: figures.filterMs },
       { name: 'a dropped column, p95', value: figures.dropMs },
+      { name: 'a column renamed in YAML, p95', value: figures.yamlMs },
+      { name: 'a new model, p95', value: figures.newFileMs },
     ],
   );
 }

@@ -11,6 +11,7 @@ export function staticHost(parts: Pick<DbtHost, 'readText' | 'listFiles'> & Part
     settings: () => ({}),
     projectRoots: () => [],
     columnsOf: () => undefined,
+    pick: (query, root, name) => host.ask(query, root, '').get(name),
     ask(query, root, key) {
       const known = answers.get(query) ?? new Map<string, unknown>();
       answers.set(query, known);

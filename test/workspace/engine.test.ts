@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import type { Query } from '../../src/workspace/memo/cell';
 import { Engine, IN_CYCLE } from '../../src/workspace/memo/engine';
 
@@ -26,13 +26,15 @@ const total: Query<Sheet, number> = {
 
 class Sheet {
   computed = 0;
+  readonly stale: string[] = [];
   readonly engine: Engine<Sheet>;
 
   constructor(
     readonly formulas: Formula[],
     lender?: Sheet,
+    fixed = false,
   ) {
-    this.engine = new Engine<Sheet>(this, () => undefined, lender?.engine);
+    this.engine = new Engine<Sheet>(this, (_, key) => this.stale.push(key), lender?.engine, fixed);
   }
 
   set(at: number, value: Formula) {
@@ -109,4 +111,51 @@ test('with cycles, pauses and forks, any order of edits and questions gives the 
     }),
     { seed: 7, numRuns: 1500 },
   );
+});
+
+describe('a barrier', () => {
+  const parity: Query<Sheet, number> = { compute: ({ engine }, key) => engine.get(total, key) % 2, barrier: true };
+  const byParity: Query<Sheet, Map<string, number>> = {
+    compute: ({ engine, formulas }) => new Map(formulas.map((_, at) => [String(at), engine.get(parity, String(at))])),
+    part: (table, name) => table.get(name),
+    barrier: true,
+  };
+  const watcher: Query<Sheet, number> = {
+    compute: ({ engine }, key) => (engine.part(byParity, '', key) as number) + 2 * engine.get(parity, '0'),
+    watched: true,
+  };
+
+  test('tells only the readers of what has really changed', () => {
+    const sheet = new Sheet([0, 0, 0].map((value) => ({ value, reads: [] })));
+    for (const key of ['1', '2']) sheet.engine.get(watcher, key);
+    sheet.set(0, { value: 2, reads: [] });
+    sheet.set(1, { value: 1, reads: [] });
+    sheet.engine.settle();
+    expect(sheet.stale).toEqual(['1']);
+    expect(sheet.engine.get(watcher, '1')).toBe(1);
+  });
+
+  test('hides no change, in any order of edits and questions', () => {
+    const at = fc.nat(11);
+    const anyFormula = fc.record({ value: fc.nat(3), reads: fc.array(at, { maxLength: 2 }) });
+    fc.assert(
+      fc.property(fc.array(fc.tuple(fc.boolean(), at, anyFormula), { maxLength: 40 }), (actions) => {
+        const sheet = new Sheet(chain(12));
+        for (const [isEdit, cell, value] of actions) {
+          const ask = ({ engine }: Sheet) => engine.get(watcher, String(cell));
+          if (isEdit) sheet.set(cell, value);
+          else expect(ask(sheet)).toBe(ask(new Sheet(sheet.formulas)));
+        }
+      }),
+      { seed: 11, numRuns: 1000 },
+    );
+  });
+});
+
+test('a fixed engine gives the same answers, and refuses a change or a fork', () => {
+  const formulas = [...chain(50), { value: 1, reads: [51] }, { value: 2, reads: [50, 3] }];
+  const fixed = new Sheet(formulas, undefined, true);
+  expect(fixed.totals()).toEqual(new Sheet(formulas).totals());
+  expect(() => fixed.set(0, { value: 5, reads: [] })).toThrow('cannot change');
+  expect(() => new Sheet(formulas, fixed)).toThrow('cannot be forked');
 });

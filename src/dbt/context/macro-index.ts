@@ -2,7 +2,7 @@ import { macroValue, parseTemplate, type Block, type HostObject, type Template }
 import { append, oncePer } from '../../support/collections';
 import { intern } from '../../support/intern';
 import { isBuiltinImplementation } from '../builtins/lookup';
-import { dataQuery, objectQuery, splitKey, type DbtHost } from '../host';
+import { barrierQuery, dataQuery, objectQuery, splitKey, type DbtHost } from '../host';
 import { asList, asObject, asTexts } from '../json';
 import { dispatchPrefixes } from '../project/adapters';
 import { filesWithRole } from '../project/files';
@@ -55,7 +55,7 @@ const definedMacro = objectQuery(
     last?.block.template().problems[0]?.message === next?.block.template().problems[0]?.message,
 );
 
-const macroHomes = dataQuery(
+const macroHomes = barrierQuery(
   'macroHomes',
   (host, root, name): readonly MacroHome[] => macroTable(host, root).get(name) ?? [],
 );
@@ -93,7 +93,7 @@ export const dispatchTarget = dataQuery('dispatch', (host, root, key): MacroHome
 });
 
 /** The macros that may call `config()`, directly or through others. Most projects have none. */
-export const configuringMacros = dataQuery('configuringMacros', (host, root): readonly string[] => {
+export const configuringMacros = barrierQuery('configuringMacros', (host, root): readonly string[] => {
   const files = filesWithRole(host, root, 'macro').map(({ path }) => path);
   const plain = (name: string): string => name.replace(/^[a-z]+__/, '');
   const names = new Set(files.flatMap((path) => macroOutline(host, root, path).configuring).map(plain));
@@ -107,7 +107,7 @@ export const configuringMacros = dataQuery('configuringMacros', (host, root): re
   return [...names];
 });
 
-const macroOutline = dataQuery('macroOutline', (host, root, path) => {
+const macroOutline = barrierQuery('macroOutline', (host, root, path) => {
   const { template, blocks } = macroFile(host, root, path);
   const configuring = template.text.search(CONFIG_CALL) < 0 ? [] : macrosMentioning(template, blocks, CONFIG_CALL);
   return { names: [...blocks.keys()], configuring };

@@ -2,7 +2,7 @@ import { hostFunction, parseTemplate, toText, type Globals } from '../../jinja';
 import { NONE } from '../../support/collections';
 import { propertyGlobals } from '../context/base';
 import { evaluateJson, evaluateText, type Evaluator } from '../context/evaluate';
-import { dataQuery, objectQuery, splitKey, type DbtHost } from '../host';
+import { barrierQuery, dataQuery, objectQuery, splitKey, type DbtHost } from '../host';
 import { asFlag, asList, asObject, asText, asTexts, isObject } from '../json';
 import { filesWithRole } from '../project/files';
 import type { DeclaredColumn, Incremental, Json, JsonObject, NodeDetails, Owner } from '../types';
@@ -73,7 +73,7 @@ function ownersOf(written: Json | undefined): Owner[] {
   });
 }
 
-const groupOwner = dataQuery(
+const groupOwner = barrierQuery(
   'groupOwner',
   (host, root, name) =>
     filesWithRole(host, root, 'properties')
@@ -85,7 +85,7 @@ function describe(written: Json | undefined, evaluator: Evaluator): string | und
   return asText(asText(evaluateJson(written, evaluator) ?? written)?.trim());
 }
 
-const describedValue = dataQuery('describedValue', (host, root, key) => {
+const describedValue = barrierQuery('describedValue', (host, root, key) => {
   const [packageName, text] = splitKey(key);
   return evaluateText(text, descriptionGlobals(host, root, packageName));
 });

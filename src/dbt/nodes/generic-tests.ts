@@ -1,7 +1,7 @@
 import { fromJson, toRepr, toText } from '../../jinja';
 import { oncePer } from '../../support/collections';
 import { intern, perName } from '../../support/intern';
-import { dataQuery, type DbtHost } from '../host';
+import { barrierQuery, type DbtHost } from '../host';
 import { asList, asObject, asText, EMPTY, isArray, isObject } from '../json';
 import { md5Hex } from '../md5';
 import { projectFileAt, type ProjectFile } from '../project/files';
@@ -29,7 +29,7 @@ const CONFIG_KEYS = new Set(
 );
 const OTHER_KEYS = new Set(['name', 'description', 'config', 'arguments', 'test_name']);
 
-export const genericTestsIn = dataQuery('genericTests', (host, root, path): readonly NodeRecord[] => {
+export const genericTestsIn = barrierQuery('genericTests', (host, root, path): readonly NodeRecord[] => {
   const file = projectFileAt(host, root, path);
   if (file?.role !== 'properties') return [];
   const records = new Map<string, NodeRecord>();

@@ -1,5 +1,5 @@
 import { evaluateName, propertyEvaluator } from '../context/evaluate';
-import { dataQuery } from '../host';
+import { barrierQuery } from '../host';
 import { asList, asObject, asText } from '../json';
 import { projectFileAt } from '../project/files';
 import type { Json, JsonObject, NodeKind } from '../types';
@@ -23,7 +23,7 @@ const PATCHED_KINDS = ['model', 'seed', 'snapshot', 'analysis', 'test'] as const
 const DEFINED_KINDS = ['snapshot', 'exposure', 'semantic_model', 'metric', 'saved_query'] as const;
 
 /** The names in a property file. Editing a description or a column leaves it equal. */
-export const yamlOutline = dataQuery('yamlOutline', (host, root, path) => {
+export const yamlOutline = barrierQuery('yamlOutline', (host, root, path) => {
   const records: NodeRecord[] = [];
   const patches: Patch[] = [];
   const file = projectFileAt(host, root, path);

@@ -1,4 +1,4 @@
-import { dataQuery, type DbtHost, type NodeAddress } from '../host';
+import { barrierQuery, dataQuery, type DbtHost, type NodeAddress } from '../host';
 import { asFlag, asObject } from '../json';
 import { filesWithRole } from '../project/files';
 import { missingPackages, packageNamed, projectFile, projectName, upstreamProjects } from '../project/packages';
@@ -104,6 +104,6 @@ const ownPackageFirst = dataQuery(
     asFlag(asObject(projectFile(host, root).flags).require_ref_searches_node_package_before_root) === true,
 );
 
-const brokenYaml = dataQuery('brokenYaml', (host, root) =>
+const brokenYaml = barrierQuery('brokenYaml', (host, root) =>
   filesWithRole(host, root, 'properties').flatMap(({ path }) => (yamlFile(host, root, path).problem ? path : [])),
 );

@@ -1,7 +1,7 @@
 import { parseTemplate } from '../../jinja';
-import { append } from '../../support/collections';
+import { append, NONE } from '../../support/collections';
 import { intern } from '../../support/intern';
-import { dataQuery, objectQuery, type DbtHost } from '../host';
+import { barrierQuery, dataQuery, entryQuery, objectQuery, type DbtHost } from '../host';
 import { extensionOf, stemOf } from '../paths';
 import { filesWithRole, projectFiles, type ProjectFile } from '../project/files';
 import type { NodeEntry, NodeKind } from '../types';
@@ -16,7 +16,8 @@ interface NodeTable {
   readonly byFile: ReadonlyMap<string, readonly NodeRecord[]>;
 }
 
-interface PlacedPatch extends Patch {
+interface PlacedPatch {
+  readonly patch: Patch;
   readonly file: ProjectFile;
 }
 
@@ -24,10 +25,14 @@ export const listNodes = objectQuery('nodes', (host, root): readonly NodeEntry[]
   [...resourceTable(host, root).byId.values(), ...testTable(host, root).values()].map(({ entry }) => entry),
 );
 
+const resourceById = entryQuery('resourceById', (host, root) => resourceTable(host, root).byId);
+const resourcesByName = entryQuery('resourcesByName', (host, root) => resourceTable(host, root).byName);
+const resourcesByFile = entryQuery('resourcesByFile', (host, root) => resourceTable(host, root).byFile);
+const testById = entryQuery('testById', (host, root) => testTable(host, root));
+
 export const nodeRecord = dataQuery(
   'record',
-  (host, root, id) =>
-    resourceTable(host, root).byId.get(id) ?? (id.startsWith('test.') ? testTable(host, root).get(id) : undefined),
+  (host, root, id) => resourceById(host, root, id) ?? (id.startsWith('test.') ? testById(host, root, id) : undefined),
 );
 
 export const nodeEntry = dataQuery('entry', (host, root, id) => nodeRecord(host, root, id)?.entry);
@@ -39,18 +44,16 @@ export const nodesInFile = dataQuery('nodesInFile', (host, root, path): readonly
 );
 
 /** The nodes that a file defines or describes, generic tests aside. */
-export const recordsOfFile = dataQuery(
-  'recordsOfFile',
-  (host, root, path) => resourceTable(host, root).byFile.get(path) ?? [],
-);
+export function recordsOfFile(host: DbtHost, root: string, path: string): readonly NodeRecord[] {
+  return resourcesByFile(host, root, path) ?? NONE;
+}
 
 /** In the order of their packages, the root project's first. */
-export const nodesNamed = dataQuery(
-  'nodesNamed',
-  (host, root, name) => resourceTable(host, root).byName.get(name) ?? [],
-);
+export function nodesNamed(host: DbtHost, root: string, name: string): readonly NodeEntry[] {
+  return resourcesByName(host, root, name) ?? NONE;
+}
 
-export const nodesOfKind = dataQuery('nodesOfKind', (host, root, kind) =>
+export const nodesOfKind = barrierQuery('nodesOfKind', (host, root, kind) =>
   [...resourceTable(host, root).byId.values()].map(({ entry }) => entry).filter((entry) => entry.kind === kind),
 );
 
@@ -78,6 +81,9 @@ const resourceTable = objectQuery('resourceTable', (host, root): NodeTable => {
   return { byId, byName, byFile };
 });
 
+/** When one file of thousands changes, the others keep their records, which then compare at a glance. */
+const lastRecords = new WeakMap<ProjectFile, { name: string; patch: Patch | undefined; record: NodeRecord }>();
+
 function allRecords(host: DbtHost, root: string): NodeRecord[] {
   const files = [...projectFiles(host, root).values()];
   const patches = new Map<string, PlacedPatch[]>();
@@ -85,35 +91,43 @@ function allRecords(host: DbtHost, root: string): NodeRecord[] {
     if (file.role !== 'properties') continue;
     for (const patch of yamlOutline(host, root, file.path).patches) {
       const stems = patch.versions.map(({ version, stem }) => stem ?? `${patch.name}_v${version}`);
-      for (const stem of new Set([patch.name, ...stems])) append(patches, stem, { ...patch, file });
+      for (const stem of new Set([patch.name, ...stems])) append(patches, stem, { patch, file });
     }
   }
   const patched = (kind: NodeKind, name: string, file: ProjectFile): NodeRecord => {
     // A seed listed under `models` still gets its description and tests.
     const candidates = patches
       .get(name)
-      ?.filter((patch) => patch.kind === kind || (patch.kind === 'model' && kind === 'seed'));
-    const patch = candidates?.find((candidate) => candidate.file.package === file.package);
-    return fileRecord(kind, name, file, patch ?? candidates?.find((candidate) => !definesOwn(candidate, name)));
+      ?.filter(({ patch }) => patch.kind === kind || (patch.kind === 'model' && kind === 'seed'));
+    const placed =
+      candidates?.find((candidate) => candidate.file.package === file.package) ??
+      candidates?.find((candidate) => !definesOwn(candidate, name));
+    const last = lastRecords.get(file);
+    if (last?.name === name && last.patch === placed?.patch) return last.record;
+    const record = fileRecord(kind, name, file, placed);
+    lastRecords.set(file, { name, patch: placed?.patch, record });
+    return record;
   };
   const definesOwn = ({ file }: PlacedPatch, name: string): boolean =>
     files.some((other) => other.package === file.package && other.role !== 'properties' && stemOf(other.path) === name);
 
-  return files.flatMap((file) => {
+  const records: NodeRecord[] = [];
+  for (const file of files) {
     const { role, path } = file;
-    if (role === 'macro' || role === 'docs') return [];
-    if (role === 'properties') return yamlOutline(host, root, path).records;
-    return (role === 'snapshot' ? snapshotNames(host, root, path) : [stemOf(path)]).map((name) =>
-      patched(role, name, file),
-    );
-  });
+    if (role === 'properties') for (const record of yamlOutline(host, root, path).records) records.push(record);
+    else if (role === 'snapshot')
+      for (const name of snapshotNames(host, root, path)) records.push(patched(role, name, file));
+    else if (role !== 'macro' && role !== 'docs') records.push(patched(role, stemOf(path), file));
+  }
+  return records;
 }
 
 const snapshotNames = dataQuery('snapshotNames', (host, _root, path) =>
   parseTemplate(host.readText(path) ?? '').blocks.flatMap(({ kind, name }) => (kind === 'snapshot' ? name : [])),
 );
 
-function fileRecord(kind: NodeKind, stem: string, file: ProjectFile, patch: PlacedPatch | undefined): NodeRecord {
+function fileRecord(kind: NodeKind, stem: string, file: ProjectFile, placed: PlacedPatch | undefined): NodeRecord {
+  const patch = placed?.patch;
   const extension = extensionOf(file.path);
   const language = extension === 'py' ? 'python' : extension === 'csv' ? 'csv' : 'sql';
   const versioned = patch?.versions.find(
@@ -134,5 +148,5 @@ function fileRecord(kind: NodeKind, stem: string, file: ProjectFile, patch: Plac
     fqn: [file.package, ...folders, ...(kind === 'snapshot' ? [stemOf(file.path)] : []), ...names],
     ...(versioned && { version: versioned.version, latest: versioned.latest }),
   };
-  return { entry, properties: patch && { file: patch.file.path, at: patch.at } };
+  return { entry, properties: placed && { file: placed.file.path, at: placed.patch.at } };
 }

@@ -1,5 +1,6 @@
 import ignore from 'ignore';
-import { dataQuery, objectQuery, type DbtHost } from '../host';
+import { oncePer } from '../../support/collections';
+import { entryQuery, objectQuery, type DbtHost } from '../host';
 import { extensionOf, joinPath, pathBelow } from '../paths';
 import { packagesOf, type FolderRole, type Package } from './packages';
 
@@ -19,20 +20,31 @@ export const projectFiles = objectQuery('files', (host, root): ReadonlyMap<strin
   const files = new Map<string, ProjectFile>();
   for (const owner of packagesOf(host, root)) {
     const isIgnored = ignoreRules(host, owner);
-    for (const { role: folderRole, folder } of owner.paths) {
-      for (const path of host.listFiles(folder)) {
-        const relative = pathBelow(folder, path) ?? '';
-        const role = roleOf(folderRole, relative);
-        if (!role || files.has(path)) continue;
-        const packagePath = pathBelow(owner.folder, path) ?? path;
-        if (!isIgnored(packagePath)) files.set(path, { path, package: owner.name, role, relative, packagePath });
+    for (const place of owner.paths) {
+      const described = describedIn(place);
+      for (const path of host.listFiles(place.folder)) {
+        let file = described.get(path);
+        if (file === undefined) described.set(path, (file = describe(owner, place, path)));
+        if (file && !files.has(path) && !isIgnored(file.packagePath)) files.set(path, file);
       }
     }
   }
   return files;
 });
 
-export const projectFileAt = dataQuery('file', (host, root, path) => projectFiles(host, root).get(path));
+type Place = Package['paths'][number];
+
+/** A file keeps its description when others come and go, so that what is made from it can be kept too. */
+const describedIn = oncePer((_place: Place) => new Map<string, ProjectFile | null>());
+
+function describe(owner: Package, { role: folderRole, folder }: Place, path: string): ProjectFile | null {
+  const relative = pathBelow(folder, path) ?? '';
+  const role = roleOf(folderRole, relative);
+  if (!role) return null;
+  return { path, package: owner.name, role, relative, packagePath: pathBelow(owner.folder, path) ?? path };
+}
+
+export const projectFileAt = entryQuery('file', projectFiles);
 
 export function filesWithRole(host: DbtHost, root: string, role: FileRole): ProjectFile[] {
   return [...projectFiles(host, root).values()].filter((file) => file.role === role);

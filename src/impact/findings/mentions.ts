@@ -38,7 +38,9 @@ export function findMentions(run: Run, summaries: readonly FileSummary[]): Draft
       : [];
   });
   const routines = changed.filter(({ isRoutine }) => isRoutine);
-  return summaries.flatMap((summary) => {
+  if (changed.length === 0) return [];
+  const suspects = routines.length > 0 ? summaries : summaries.filter(({ kind }) => kind !== 'dbt');
+  return suspects.flatMap((summary) => {
     const inCode = summary.kind === 'embedded' ? mentionInCode(run, summary, changed) : undefined;
     if (inCode) return [{ ...mention(run, summary, inCode.table.word, inCode.table.step), line: inCode.line }];
     if (summary.kind === 'embedded' && summary.flows.length === 0 && !hasUnreadText(summary)) return [];

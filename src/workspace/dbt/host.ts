@@ -21,6 +21,12 @@ const QUERIES: Readonly<Record<Flavour, Map<object, Map<string, Query<unknown>>>
 export function createDbtHost(state: State, flavour: Flavour): DbtHost {
   /** For each query, its shelf in the project that it was last asked of. */
   const recent = new Map<object, { root: string; shelf: Shelf<State> }>();
+  const shelfOf = (query: DbtQuery<unknown>, root: string): Shelf<State> => {
+    let last = recent.get(query);
+    if (last?.root !== root)
+      recent.set(query, (last = { root, shelf: state.engine.shelfOf(bridge(query, flavour, root)) }));
+    return last.shelf;
+  };
   return {
     readText: (path) => readText(state, path),
     readHead: (path) => readHead(state, path),
@@ -30,12 +36,10 @@ export function createDbtHost(state: State, flavour: Flavour): DbtHost {
     settings: (root) => (flavour === 'dbt' ? settingsOf(state, root) : productionSettings(state, root)),
     projectRoots: () => dbtRoots(state),
     columnsOf: (root, relation, node) => (flavour === 'dbt' ? relationColumns(state, root, relation, node) : undefined),
-    ask<Value>(query: DbtQuery<Value>, root: string, key: string): Value {
-      let last = recent.get(query);
-      if (last?.root !== root)
-        recent.set(query, (last = { root, shelf: state.engine.shelfOf(bridge(query, flavour, root)) }));
-      return state.engine.read(last.shelf, key) as Value;
-    },
+    ask: <Value>(query: DbtQuery<Value>, root: string, key: string) =>
+      state.engine.read(shelfOf(query, root), key) as Value,
+    pick: <Entry>(query: DbtQuery<ReadonlyMap<string, Entry>>, root: string, name: string) =>
+      state.engine.readPart(shelfOf(query, root), '', name) as Entry | undefined,
   };
 }
 
@@ -47,6 +51,8 @@ function bridge(query: DbtQuery<unknown>, flavour: Flavour, root: string): Query
   bridged = {
     compute: (state, key) => query.compute(state[flavour], root, key),
     same: query.comparable ? deepEqual : (last, next) => query.same?.(last, next) ?? false,
+    part: (table, name) => (table as ReadonlyMap<string, unknown>).get(name),
+    barrier: query.barrier,
   };
   byRoot.set(root, bridged);
   return bridged;

@@ -4,11 +4,11 @@ import { intern } from '../../support/intern';
 import { folderOf } from '../../support/paths';
 import { isGenerated } from '../config/queries';
 import { baseName, isOutside, isUnder, joinPath } from '../paths';
-import { dataQuery, listingInput, type State } from '../state';
+import { barrierQuery, dataQuery, listingInput, type State } from '../state';
 
 const PROJECT_FILE = 'dbt_project.yml';
 
-export const dbtRoots = dataQuery((state): readonly string[] => {
+export const dbtRoots = barrierQuery((state): readonly string[] => {
   const files = state.engine.get(listingInput).filter((path) => baseName(path) === PROJECT_FILE && !isGenerated(path));
   return files.length > 0 ? rootProjects(state.dbt, files.map(folderOf).map(intern)) : [];
 });

@@ -11,6 +11,11 @@ export interface Query<Context, Value> {
   readonly input?: boolean;
   /** It can be a link in a chain of any length, so the engine may unwind the call stack before it. */
   readonly chained?: boolean;
+  /**
+   * It is cheap, a change above it seldom alters it, and much hangs on it. So it is brought up to date before its readers
+   * are told of the change, which they then mostly need not be.
+   */
+  readonly barrier?: boolean;
   /** It is kept even with no readers, and the engine's owner is told when it may be out of date. */
   readonly watched?: boolean;
 }
@@ -50,6 +55,7 @@ export class Cell<Context> {
   cycle: object | undefined = undefined;
   /** The list that last recorded a read of it, by which repeated reads are skipped. */
   lastReadIn = 0;
+  lastPartRead: string | undefined = undefined;
 
   constructor(
     readonly query: Query<Context, unknown>,

@@ -26,6 +26,9 @@ export class Engine<Context> {
   /** Tarjan's stack: the active cells, and finished ones whose cycle is not yet closed. */
   private readonly open: Cell<Context>[] = [];
   private readonly orphans: Cell<Context>[] = [];
+  /** Stale barriers, each with the value that its readers saw. */
+  private readonly held: { readonly cell: Cell<Context>; readonly value: unknown }[] = [];
+  private settling = false;
   private running = false;
   /** The running query will be started again, so whatever it gives now is discarded. */
   unwinding = false;
@@ -51,6 +54,7 @@ export class Engine<Context> {
 
   /** The same, for a caller that keeps the query's shelf. */
   read<Value>(shelf: Shelf<Context, Value>, key: string): Value {
+    if (this.held.length > 0) this.settle();
     const cell = shelf.findOrAdd(key);
     if (cell.state !== 'fresh' || this.unwinding) {
       this.pull(cell);
@@ -69,7 +73,12 @@ export class Engine<Context> {
 
   /** One piece of a result; see `Query.part`. */
   part<Value>(query: Query<Context, Value>, key: string, name: string): unknown {
-    const cell = this.cellOf(query, key);
+    return this.readPart(this.shelfOf(query), key, name);
+  }
+
+  readPart(shelf: Shelf<Context>, key: string, name: string): unknown {
+    if (this.held.length > 0) this.settle();
+    const cell = shelf.findOrAdd(key);
     this.pull(cell);
     const inCycle = this.running ? cell.visit !== undefined : cell.cycle && cell.cycle === this.replayedCycle;
     const seen = inCycle ? IN_CYCLE : pieceOf(cell, name);
@@ -79,6 +88,7 @@ export class Engine<Context> {
 
   /** Works towards a result until told to pause. The next call goes on from there, unless something came between. */
   advance(query: Query<Context, unknown>, key: string, shouldPause: () => boolean): boolean {
+    this.settle();
     const cell = this.cellOf(query, key);
     if (cell.state === 'fresh') return true;
     if (this.active[0] !== cell) this.restartFrom(cell);
@@ -103,13 +113,38 @@ export class Engine<Context> {
     if (this.fixed) throw new Error(`A fixed state cannot change, but "${key}" did.`);
     this.abandon();
     changed.state = 'dirty';
+    if (query.watched) this.onStale(query, key);
+    this.markReaders(changed, false);
+  }
+
+  /** Carries changes past the barriers that they stopped at. Every read does this first; so must a user of `onStale`. */
+  settle(): void {
+    if (this.held.length === 0 || this.running || this.settling) return;
+    this.settling = true;
+    try {
+      // One that was worked out from a later one's old value is held again when that one turns out to have changed.
+      for (const { cell, value } of this.held) {
+        if (!cell.firstReader) continue;
+        this.pull(cell);
+        if (cell.value !== value) this.markReaders(cell, true);
+      }
+      this.held.length = 0;
+    } finally {
+      this.settling = false;
+    }
+  }
+
+  /** Where the new value is known, a reader of a piece that is the same in it is left alone. */
+  private markReaders(changed: Cell<Context>, isKnown: boolean): void {
     const pending = [changed];
     for (let cell = pending.pop(); cell; cell = pending.pop()) {
-      if (cell.query.watched) this.onStale(cell.query, cell.key);
       for (let edge = cell.firstReader; edge; edge = edge.next) {
-        if (edge.reader.state !== 'fresh') continue;
-        edge.reader.state = 'stale';
-        pending.push(edge.reader);
+        const { reader } = edge;
+        if (reader.state !== 'fresh' || (isKnown && cell === changed && hasSamePiece(edge))) continue;
+        reader.state = 'stale';
+        if (reader.query.watched) this.onStale(reader.query, reader.key);
+        if (reader.query.barrier) this.held.push({ cell: reader, value: reader.value });
+        else pending.push(reader);
       }
     }
   }
@@ -265,10 +300,9 @@ export class Engine<Context> {
   private record(source: Cell<Context>, part: string | undefined, seen: unknown): void {
     const reader = this.running && !this.fixed ? this.innermost() : undefined;
     if (!reader?.visit) return;
-    if (part === undefined) {
-      if (source.lastReadIn === this.readList) return;
-      source.lastReadIn = this.readList;
-    }
+    if (source.lastReadIn === this.readList && source.lastPartRead === part) return;
+    source.lastReadIn = this.readList;
+    source.lastPartRead = part;
     (reader.visit.reads ??= []).push({ source, reader, part, seen, previous: undefined, next: undefined });
   }
 
@@ -316,6 +350,10 @@ function isSame<Context>(query: Query<Context, unknown>, left: unknown, right: u
   if (left === right) return true;
   if (left === undefined || right === undefined || left instanceof Failure || right instanceof Failure) return false;
   return query.same?.(left, right) ?? false;
+}
+
+function hasSamePiece<Context>({ source, part, seen }: Edge<Context>): boolean {
+  return part !== undefined && deepEqual(seen, pieceOf(source, part));
 }
 
 function pieceOf<Context>({ query, value }: Cell<Context>, name: string): unknown {
