@@ -10,7 +10,7 @@ import { Script } from 'node:vm';
 // Indexing makes many short-lived objects. The young generation should reach its full size at once, not by doubling.
 setFlagsFromString('--semi-space-growth-factor=16');
 // The index stays alive, and V8 would otherwise let the heap grow to several times its size between collections.
-setFlagsFromString('--heap-growing-percent=50');
+setFlagsFromString('--heap-growing-percent=30');
 // The first trees live long and the rest do not, so V8's guess about where to allocate them is wrong.
 setFlagsFromString('--no-allocation-site-pretenuring');
 if (process.argv[2] !== 'lsp') {

@@ -113,6 +113,7 @@ export class DiskProject {
         reaches: (path) => this.reaches(path),
         content: (path) => this.find(path),
       }),
+      { fixed: true },
     );
   }
 

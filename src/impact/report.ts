@@ -1,5 +1,6 @@
 import { VERDICTS, type Change, type Finding, type ImpactReport, type PathStep } from '../protocol/impact';
 import { groupBy, lastBy } from '../support/collections';
+import type { Workspace } from '../workspace';
 import { acceptedReason } from './accept';
 import type { Step } from './drift';
 import { findBlocked } from './findings/blocked';
@@ -102,9 +103,12 @@ function pathOf(run: Run, { asset, column, cause, verdict }: Draft): PathStep[] 
 }
 
 function halfTypedFiles(run: Run): string[] {
-  const broken = (problems: readonly { code: string }[] | undefined): number =>
-    problems?.filter(({ code }) => code === 'syntax' || code === 'jinja' || code === 'yaml').length ?? 0;
+  const broken = (workspace: Workspace, path: string): number =>
+    [
+      ...(workspace.summary(path)?.problems ?? []),
+      ...workspace.settingsProblems().filter(({ file }) => file === path),
+    ].filter(({ code }) => code === 'syntax' || code === 'jinja' || code === 'yaml').length;
   return [...run.differing].filter(
-    (file) => run.isEdited(file) && broken(run.working.problemsIn(file)) > broken(run.baseline.problemsIn(file)),
+    (file) => run.isEdited(file) && broken(run.working, file) > broken(run.baseline, file),
   );
 }

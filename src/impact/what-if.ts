@@ -24,7 +24,10 @@ export function whatIf(workspace: Workspace, supposition: Supposition): ImpactRe
   const suppose = reshapes
     ? { asset, edit: (schema: Schema) => editSchema(schema, columnKey(column), supposition) }
     : undefined;
-  const run = new Run(workspace, suppose ? workspace.fork(new Map(), { buffers: true, suppose }) : workspace);
+  const run = new Run(
+    workspace,
+    suppose ? workspace.fork(new Map(), { buffers: true, suppose, fixed: true }) : workspace,
+  );
   const change = supposedChange(run, supposition);
   propagate(run, [supposedDrift(run, supposition, change)]);
   return buildReport(run, 'the files as they are now', [change]);

@@ -60,5 +60,6 @@ function asOpened(workspace: Workspace, first: Workspace | undefined): Workspace
   const texts = changed.map((path) => [path, first?.text(path)] as const);
   return workspace.fork(
     new Map(texts.map(([path, text]) => [path, text === undefined ? undefined : textContent(text)])),
+    { fixed: true },
   );
 }

@@ -56,7 +56,7 @@ export interface WorkspaceOptions {
   readonly onAnalysis?: (analysis: FileAnalysis) => void;
 }
 
-export interface ForkOptions {
+export interface ForkOptions extends Pick<WorkspaceOptions, 'fixed'> {
   /** Keep the unsaved buffers, as if they had been saved. */
   readonly buffers?: boolean;
   readonly suppose?: Supposition;
@@ -301,13 +301,16 @@ export class Workspace {
    * A second state: the saved files as they are now, with some replaced. It takes over each of this state's results
    * whose inputs are the same, so index this one first. Later changes to either state do not reach the other.
    */
-  fork(files: ReadonlyMap<string, FileContent | undefined>, { buffers = false, suppose }: ForkOptions = {}): Workspace {
+  fork(
+    files: ReadonlyMap<string, FileContent | undefined>,
+    { buffers = false, suppose, fixed }: ForkOptions = {},
+  ): Workspace {
     const { state } = this;
     const fork = new Workspace(
       new WorkspaceState(
         state.files.copy(buffers),
         state.settings,
-        { onAnalysis: state.trees.listener },
+        { onAnalysis: state.trees.listener, fixed },
         state,
         suppose,
       ),

@@ -21,7 +21,7 @@ const started = performance.now();
 const { workspace } = openProject(process.argv[2] ?? '.', { trusted: true, onAnalysis: rememberMeaning });
 const graph = workspace.graph();
 const coldMs = performance.now() - started;
-const baseline = workspace.fork(new Map());
+const baseline = workspace.fork(new Map(), { fixed: true });
 checkImpact(baseline, workspace, 'before');
 
 const models = [...graph.ids()]

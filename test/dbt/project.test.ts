@@ -238,6 +238,23 @@ describe('known columns', () => {
     });
   });
 
+  test('of a source take types and names from a manifest, where the files give none', () => {
+    const columnsWith = (manifest: string) => {
+      const yaml = 'sources: [{name: raw, tables: [{name: t, columns: [{name: id}, {name: at, data_type: date}]}]}]';
+      const { host } = project(`--- models/s.yml\n${yaml}\n--- target/manifest.json\n${manifest}`);
+      return knownColumns(host, '', 'source.shop.raw.t');
+    };
+    const columns = { id: { data_type: 'int', description: 'A "}" here' }, at: { data_type: 'text' }, mail: {} };
+    const manifest = (identifier: string) =>
+      JSON.stringify({ nodes: { m: { sources: [] } }, sources: { 'source.shop.raw.t': { identifier, columns } } });
+    expect(columnsWith(manifest('t'))).toEqual({
+      columns: [{ name: 'id', type: 'int' }, { name: 'at', type: 'date' }, { name: 'mail' }],
+      open: expect.any(String),
+    });
+    for (const unusable of [manifest('old'), manifest('t').slice(0, -20)])
+      expect(columnsWith(unusable)?.columns).toEqual([{ name: 'id' }, { name: 'at', type: 'date' }]);
+  });
+
   test('survive a broken catalog', () => {
     const host = source('{"sources": ');
     expect(knownColumns(host, '', 'source.shop.raw.t')?.columns).toEqual([{ name: 'id' }]);

@@ -1,7 +1,7 @@
 import { parse } from 'csv-parse/sync';
 import { dataQuery, type DbtHost } from '../host';
 import { asObject, asText, own } from '../json';
-import { catalogEntry } from '../project/artifacts';
+import { catalogEntry, manifestEntry, type TableEntry } from '../project/artifacts';
 import type { KnownColumn, KnownColumns, NodeEntry } from '../types';
 import { nodeConfig } from './config';
 import { nodeDetails } from './details';
@@ -27,14 +27,34 @@ export const knownColumns = dataQuery('knownColumns', (host, root, id): KnownCol
   if (entry.kind !== 'source') return { columns, open: 'The columns of a Python model are known only when it runs.' };
   if (built.length > 0) return { columns };
   return {
-    columns,
+    columns: withRecorded(columns, currentColumns(host, root, id, manifestEntry(host, root, id)) ?? []),
     open: 'YAML need not list every column of a source. Run "dbt docs generate" or sync the warehouse for the full list.',
   };
 });
 
-/** What catalog.json holds, unless the node has since been pointed at another table. */
+/** A manifest holds what the YAML once said, so it only fills in what the YAML now leaves out. */
+function withRecorded(declared: readonly KnownColumn[], recorded: readonly KnownColumn[]): KnownColumn[] {
+  const others = new Map(
+    recorded
+      .filter(({ name }) => !name.includes('.'))
+      .map(({ name, type }) => [bareName(name).toLowerCase(), { name: bareName(name), type }]),
+  );
+  const typed = declared.map(({ name, type }) => ({ name, type: type ?? others.get(name.toLowerCase())?.type }));
+  for (const { name } of declared) others.delete(name.toLowerCase());
+  return [...typed, ...others.values()];
+}
+
 export function catalogColumns(host: DbtHost, root: string, id: string): readonly KnownColumn[] | undefined {
-  const found = catalogEntry(host, root, id);
+  return currentColumns(host, root, id, catalogEntry(host, root, id));
+}
+
+/** What an artifact holds, unless the node has since been pointed at another table. */
+function currentColumns(
+  host: DbtHost,
+  root: string,
+  id: string,
+  found: TableEntry | undefined,
+): readonly KnownColumn[] | undefined {
   if (!found?.table) return found?.columns;
   return found.table.toLowerCase() === nodeRelation(host, root, id).identifier.text.toLowerCase()
     ? found.columns
