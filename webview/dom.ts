@@ -37,7 +37,7 @@ export function glyph(name: IconName, className = ''): SVGElement {
   );
 }
 
-export interface ButtonOptions {
+interface ButtonOptions {
   readonly action: string;
   readonly title: string;
   readonly icon?: IconName;

@@ -14,7 +14,7 @@ import { Viewport } from './viewport';
 import { isShown, selectionAt } from './whereabouts';
 
 /** What a redraw may do to the picture on screen. Requests that come while one is under way are merged. */
-export interface Redraw {
+interface Redraw {
   /** Frame it anew, as for a view that was not on screen. */
   readonly reframe?: boolean;
   /** Lay it out afresh, rather than hold its cards where they are. */

@@ -14,7 +14,7 @@ export type DialectName =
   | 'trino'
   | 'mysql';
 
-export type Folding = 'upper' | 'lower' | 'keep';
+type Folding = 'upper' | 'lower' | 'keep';
 
 /** How a dialect resolves names, and what it rejects. */
 export interface Semantics {

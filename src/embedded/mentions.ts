@@ -22,7 +22,7 @@ const CONTEXT = 120;
 const CANDIDATE =
   /\b\w{2,}(?=\\?["'`]|\s+as\s)|\b(?<=\b(?:from|join|into|update|table|using)\s{1,40}[\w${}."`-]{0,80})\w{2,}\b(?!\.)|\b(?<=\b(?:prisma|db|tx|query)\.)\w{2,}(?=\.\w+\()/gi;
 
-export interface Mention {
+interface Mention {
   /** As `mentionKey` spells it. */
   readonly key: string;
   readonly span: Span;

@@ -1,6 +1,6 @@
 import type { DoctorItem, DoctorReport, DoctorSection } from '../protocol';
 
-export interface DoctorTextOptions {
+interface DoctorTextOptions {
   /** Lines are broken between words to fit. */
   readonly width: number;
   /** Items past this many in a section are only counted. */

@@ -11,7 +11,7 @@ import { exportDot } from './dot';
 import { exportMermaid } from './mermaid';
 import { exportSvg } from './svg';
 
-export interface ExportOptions {
+interface ExportOptions {
   /** List each card's columns. */
   readonly columns?: boolean;
   readonly direction?: Flow;

@@ -1,7 +1,7 @@
 import type { View } from '../protocol/views';
 import { escapeMarkup } from './markup';
 
-export interface PanelAddresses {
+interface PanelAddresses {
   readonly cspSource: string;
   readonly nonce: string;
   readonly scriptUri: string;

@@ -78,7 +78,7 @@ export function assetOfOutput(unit: Unit, output: Output): AssetId | undefined {
   return unit.variant === 'uses' ? undefined : unit.asset;
 }
 
-export interface PlacedOutput {
+interface PlacedOutput {
   readonly unit: Unit;
   readonly statement: StatementLineage;
   readonly output: Output;

@@ -6,7 +6,7 @@ import type { Context } from './context';
 import { assetOfOutput, documentOf, type Document } from './document';
 import { statementsOf } from './statements';
 
-export interface Lens {
+interface Lens {
   readonly range: Range;
   readonly title: string;
   /** Absent when the client has no commands; the lens is then only a label. */

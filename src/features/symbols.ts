@@ -5,7 +5,7 @@ import { kindWords } from '../support/words';
 import type { Context } from './context';
 import { locatePlace } from './document';
 
-export interface WorkspaceSymbol {
+interface WorkspaceSymbol {
   readonly name: string;
   readonly kind: 'asset' | 'column';
   /** A column's asset, or an asset's kind. */

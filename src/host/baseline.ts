@@ -10,7 +10,7 @@ const SHARED_FILES = new Set<string>([...CONFIG_FILES, '.sqlfluff', 'profiles.ym
 /** Larger blobs are read only if they are wanted. */
 const MAX_BATCHED_BYTES = 8 * 1024 * 1024;
 
-export interface WorkingFiles {
+interface WorkingFiles {
   /** Those that git does not ignore. */
   readonly listed: Iterable<string>;
   /** Whether a dbt project takes in this file from outside the folder. */

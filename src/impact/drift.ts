@@ -20,7 +20,7 @@ export function nextStep(previous: Step | undefined, asset: AssetId, column: str
   return { asset, column, previous, change: previous?.change };
 }
 
-export interface Removal {
+interface Removal {
   readonly name: string;
   readonly renamedTo: string | undefined;
   /** False when the asset's other, unknown columns may still include one of this name. */

@@ -14,7 +14,7 @@ import type { Column, Edge } from './types';
 import { checkAggregateLevel } from './ungrouped';
 
 /** Receives what an expression reads. */
-export interface Sink {
+interface Sink {
   readonly edges: Edge[];
   /** The column being computed; absent in a clause that chooses rows. */
   readonly column: Column | undefined;

@@ -4,7 +4,7 @@ import type { Span } from '../text/span';
 import { traceScript } from './trace';
 import type { LineageOptions, WriteOperation } from './types';
 
-export interface OutlinedWrite {
+interface OutlinedWrite {
   readonly name: TableName;
   readonly operation: WriteOperation;
   readonly kind: string;

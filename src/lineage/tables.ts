@@ -4,7 +4,7 @@ import type * as tree from '../syntax/tree';
 import type { Namespace } from './namespace';
 import type { LineageOptions, Scope, Table } from './types';
 
-export type TableUse = 'read' | 'write';
+type TableUse = 'read' | 'write';
 
 /** The tables that a script names, each with the writes that made its present rows. */
 export class TableRegistry {

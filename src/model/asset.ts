@@ -32,7 +32,7 @@ export interface ColumnFacts {
   readonly place?: Place;
 }
 
-export interface AssetUsage {
+interface AssetUsage {
   readonly queries: number;
   readonly users?: number;
   readonly lastReadAt?: string;

@@ -1,8 +1,8 @@
 /** How a column feeds a value. */
-export type ValueRole = 'identity' | 'transformation' | 'aggregation' | 'conditional' | 'window';
+type ValueRole = 'identity' | 'transformation' | 'aggregation' | 'conditional' | 'window';
 
 /** How a column decides which rows come out. */
-export type RowRole = 'filter' | 'join' | 'group' | 'sort';
+type RowRole = 'filter' | 'join' | 'group' | 'sort';
 
 export type Role = ValueRole | RowRole;
 

@@ -21,7 +21,7 @@ export interface Identity {
   readonly built?: boolean;
 }
 
-export interface ImportTarget {
+interface ImportTarget {
   readonly config: OpenLineageConfig;
   /** The asset that each table is, in the same order. */
   identify(tables: readonly Table[]): readonly Identity[];

@@ -25,7 +25,7 @@ export interface Face {
 
 export type PlacedRow = Row & { readonly y: number; readonly height: number; readonly lines: readonly string[] };
 
-export interface FaceContext {
+interface FaceContext {
   readonly flow: Flow;
   readonly widest: number;
   readonly isPathOnly: boolean;

@@ -9,7 +9,7 @@ import type { ShownGraph } from './simplify';
 import type { Measure } from './text';
 import { type Trace, traceColumn } from './trace';
 
-export interface PlanInput {
+interface PlanInput {
   readonly view: View;
   readonly graph: ShownGraph;
   readonly display: Display;

@@ -3,7 +3,7 @@ import type { IconName } from './icons';
 
 // The word, icon and colour of everything that the picture tells apart.
 
-export type Hue = 'blue' | 'cyan' | 'purple' | 'green' | 'orange' | 'yellow' | 'red' | 'grey';
+type Hue = 'blue' | 'cyan' | 'purple' | 'green' | 'orange' | 'yellow' | 'red' | 'grey';
 
 export interface Look {
   readonly label: string;

@@ -21,7 +21,7 @@ export type Handler = (server: Server) => ServerCapabilities;
  * `paused`: typing has paused, whether or not indexing has ended. `settled`: nothing is left to index.
  * `git`: HEAD or a branch moved.
  */
-export type ServerEvent = 'initialized' | 'changed' | 'progress' | 'paused' | 'settled' | 'git';
+type ServerEvent = 'initialized' | 'changed' | 'progress' | 'paused' | 'settled' | 'git';
 
 /** The state that handlers share, and the guard that keeps one's failure from the rest. */
 export class Server {

@@ -21,7 +21,7 @@ export interface Carried {
   readonly hop?: { readonly from: Carried; readonly handling: Handling; readonly flow: Flow };
 }
 
-export type SettingsOn = (asset: AssetId, column: string) => readonly Setting[];
+type SettingsOn = (asset: AssetId, column: string) => readonly Setting[];
 
 interface Cell {
   readonly asset: AssetId;

@@ -7,7 +7,7 @@ import { asRow, asText, type Row } from './values';
 /** Gives the headers that sign a request. `renew` says that the server refused the last ones. */
 export type Authorize = (renew: boolean) => Promise<Readonly<Record<string, string>>>;
 
-export interface RestOptions {
+interface RestOptions {
   /** Names the server in messages. */
   readonly service: string;
   readonly baseUrl: string;
@@ -20,7 +20,7 @@ export interface RestOptions {
   readonly allowPlainHttp?: boolean;
 }
 
-export interface RestRequest {
+interface RestRequest {
   readonly query?: Readonly<Record<string, string | undefined>>;
   /** Sent as JSON, or as a form when it is `URLSearchParams`. */
   readonly body?: unknown;

@@ -56,7 +56,7 @@ export interface WorkspaceOptions {
   readonly onAnalysis?: (analysis: FileAnalysis) => void;
 }
 
-export interface ForkOptions extends Pick<WorkspaceOptions, 'fixed'> {
+interface ForkOptions extends Pick<WorkspaceOptions, 'fixed'> {
   /** Keep the unsaved buffers, as if they had been saved. */
   readonly buffers?: boolean;
   readonly suppose?: Supposition;

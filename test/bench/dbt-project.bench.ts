@@ -18,9 +18,11 @@ function measure(folder: string): void {
     'json',
   ];
   const lineage = medianMs(() => execFileSync(process.execPath, args, { stdio: 'ignore' }), { runs: 5, warmUps: 1 });
-  const peers = hasDbt()
-    ? [{ name: 'dbt compile', value: medianMs(() => compileWithDbt(folder), { runs: 1, warmUps: 0 }) }]
-    : [];
+  const compile = (name: string, genericTests: boolean) => ({
+    name,
+    value: medianMs(() => compileWithDbt(folder, {}, { genericTests }), { runs: 1, warmUps: 0 }),
+  });
+  const peers = hasDbt() ? [compile('dbt compile', true), compile('dbt compile, without generic tests', false)] : [];
   report(`Cold column lineage of ${folder}, whole process`, { name: 'headwater lineage', value: lineage }, peers);
   if (peers.length === 0) skipped('dbt compile', 'put dbt on PATH, or set HEADWATER_DBT.');
 }

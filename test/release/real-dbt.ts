@@ -38,11 +38,16 @@ export function hasDbt(): boolean {
 }
 
 /** Runs `dbt compile` with the adapter beside this file. It writes nothing into the project. */
-export function compileWithDbt(project: string, columns: Record<string, readonly string[]> = {}): Manifest {
+export function compileWithDbt(
+  project: string,
+  columns: Record<string, readonly string[]> = {},
+  { genericTests = false } = {},
+): Manifest {
   const scratch = mkdtempSync(join(tmpdir(), 'headwater-dbt-'));
   try {
     writeFileSync(join(scratch, 'columns.json'), JSON.stringify(columns));
-    const options = '--full-refresh --no-populate-cache --exclude test_type:generic resource_type:unit_test'.split(' ');
+    const excluded = ['resource_type:unit_test', ...(genericTests ? [] : ['test_type:generic'])];
+    const options = ['--full-refresh', '--no-populate-cache', '--exclude', ...excluded];
     const paths = ['--profiles-dir', project, '--target-path', scratch, '--log-path', scratch];
     const env = {
       ...process.env,

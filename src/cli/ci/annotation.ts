@@ -1,7 +1,7 @@
 import { isOpen } from '../../features/impact/summary';
 import type { Finding, ImpactReport } from '../../protocol';
 
-export interface Annotation {
+interface Annotation {
   readonly finding: Finding;
   readonly level: 'error' | 'warning' | 'note';
   /** From the top of the repository, which is how code hosts name files. */

@@ -9,7 +9,10 @@ import {
   WARNING_TITLE,
 } from '../../features/impact/summary';
 import type { Finding, ImpactReport, TagWarning, Verdict } from '../../protocol';
+import { shownCount, withCommas } from '../../support/words';
 import { style } from '../output';
+
+const MOST_SHOWN = 20;
 
 export function checkText(report: ImpactReport): string {
   const rebuild = rebuildCommand(report);
@@ -22,7 +25,7 @@ export function checkText(report: ImpactReport): string {
     ...byVerdict(report.findings).map(({ verdict, findings }) =>
       section(
         colourOf(verdict)(style.bold(`${VERDICT_TITLES[verdict]} (${findings.length})`)),
-        findings.flatMap(findingLines),
+        verdictLines(verdict, findings),
       ),
     ),
     section(
@@ -42,6 +45,16 @@ export function checkText(report: ImpactReport): string {
 
 function section(title: string, lines: readonly string[]): string {
   return lines.length > 0 ? `${title}\n${lines.map((line) => `  ${line}\n`).join('')}` : '';
+}
+
+/** A change near the top of a pipeline alters hundreds of models, which must not scroll what breaks out of sight. */
+function verdictLines(verdict: Verdict, findings: readonly Finding[]): string[] {
+  const shown =
+    verdict === 'breaks' || verdict === 'unknown' ? findings.length : shownCount(findings.length, MOST_SHOWN);
+  if (shown === findings.length) return findings.flatMap(findingLines);
+  const nearest = new Set(findings.toSorted((a, b) => a.path.length - b.path.length).slice(0, shown));
+  const rest = `and ${withCommas(findings.length - shown)} more. --format json lists them all.`;
+  return [...findings.filter((finding) => nearest.has(finding)).flatMap(findingLines), style.dim(rest)];
 }
 
 function findingLines(finding: Finding | TagWarning): string[] {

@@ -9,7 +9,7 @@ interface CompilerOptions {
   readonly pathsFolder?: string;
 }
 
-export interface Exported {
+interface Exported {
   readonly module: CodeModule;
   readonly term: Term;
 }

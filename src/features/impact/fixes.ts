@@ -5,7 +5,7 @@ import { updateConsumers } from '../rename/rename';
 import { findingsOf } from './diagnostics';
 import { restoreColumn } from './restore';
 
-export interface Fix {
+interface Fix {
   readonly title: string;
   readonly preferred?: boolean;
   /** Worked out only when the fix is chosen. */

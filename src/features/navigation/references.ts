@@ -20,7 +20,7 @@ import {
 } from './occurrences';
 import { yamlLocations } from './yaml';
 
-export interface ReferenceParams extends CursorParams {
+interface ReferenceParams extends CursorParams {
   readonly includeDeclaration?: boolean;
 }
 

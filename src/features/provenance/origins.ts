@@ -8,7 +8,7 @@ import { sentence, sentenceList } from '../../support/words';
 import { addressKey, assetName, type ColumnAddress } from '../assets';
 
 /** A column on the way upstream, and how it feeds the one asked about. */
-export interface Reached extends ColumnAddress {
+interface Reached extends ColumnAddress {
   readonly role: Role;
   readonly path?: string;
 }

@@ -7,7 +7,7 @@ import type { Unit } from '../document';
 import { conjuncts, termText, unbracketed } from './conditions';
 import { oneLine, spanOver } from './text';
 
-export interface ClauseSummary {
+interface ClauseSummary {
   readonly kind: Clause['kind'];
   /** Without its keyword. */
   readonly text: string;

@@ -3,7 +3,7 @@ import { sentence } from '../../support/words';
 import type { Span } from '../../text/span';
 import type { Unit } from '../document';
 
-export interface ExplainedGap {
+interface ExplainedGap {
   readonly span: Span;
   readonly reason: string;
   readonly remedy: string | undefined;

@@ -12,7 +12,7 @@ import { stepsInFile } from '../provenance/steps';
 import { assetTags, columnTags, tagBadges, tagFacts } from '../tags/shown';
 import { assetFacts, cardKindOf, columnFacts, queryOf } from './facts';
 
-export interface CardOptions {
+interface CardOptions {
   readonly shown: ReadonlySet<AssetId>;
   readonly detailed: boolean;
   /** The `addressKey` of each column whose expression is wanted. Finding one means analysing its file. */

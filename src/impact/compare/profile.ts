@@ -41,7 +41,7 @@ export interface ProfileColumn {
   readonly place: Place | undefined;
 }
 
-export type LeafHasher = (file: string, leaf: Leaf) => number | undefined;
+type LeafHasher = (file: string, leaf: Leaf) => number | undefined;
 
 export function profileOf(state: Workspace, asset: AssetId, files: readonly string[], hashOfLeaf: LeafHasher): Profile {
   const writers = files.flatMap((file) => writerIn(state, file, asset, hashOfLeaf) ?? []);

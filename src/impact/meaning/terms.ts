@@ -1,5 +1,5 @@
 import type { AssetId } from '../../model/asset';
-import { reach } from '../../support/collections';
+import { groupBy, oncePer, reach } from '../../support/collections';
 import { combine, combineInAnyOrder, hashText } from './hash';
 
 // A term says what a value or a set of rows is, with names, layout and pass-through steps left out. Two terms have the
@@ -197,6 +197,10 @@ export function wordingOf(terms: Terms, root: Term): number {
   return hashes.get(root) ?? 0;
 }
 
+const positionsByTerm = oncePer((items: readonly { readonly term: Term }[]) =>
+  groupBy(items.keys(), (position) => items[position]?.term),
+);
+
 /** Only the terms under some roots, numbered afresh, and the way from the old numbers to the new. */
 export function termsFor(terms: Terms, roots: readonly Term[]): { terms: Terms; renumber: (term: Term) => Term } {
   const reached = new Set(roots);
@@ -210,7 +214,11 @@ export function termsFor(terms: Terms, roots: readonly Term[]): { terms: Terms; 
     return [children.length, lineOfTerm(terms, term), terms.layout[term * FIELDS + 2] ?? 0];
   });
   const among = <Item extends { readonly term: Term }>(items: readonly Item[]): Item[] =>
-    items.filter(({ term }) => numbers.has(term)).map((item) => ({ ...item, term: renumber(item.term) }));
+    kept
+      .flatMap((term) => positionsByTerm(items).get(term) ?? [])
+      .sort((a, b) => a - b)
+      .map((position) => items[position] as Item)
+      .map((item) => ({ ...item, term: renumber(item.term) }));
   return {
     renumber,
     terms: {

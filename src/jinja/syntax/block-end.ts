@@ -2,7 +2,7 @@ import type { Span } from '../../text/span';
 import type { BlockKind } from '../types';
 import type { Scanner } from './scanner';
 
-export interface BlockEnd {
+interface BlockEnd {
   /** The closing tag; empty when it is missing. */
   readonly tag: Span;
   readonly closed: boolean;

@@ -21,7 +21,7 @@ export interface Query<Context, Value> {
 }
 
 /** `stale`: something that it read may have changed. `dirty`: it must be computed. */
-export type CellState = 'fresh' | 'stale' | 'dirty';
+type CellState = 'fresh' | 'stale' | 'dirty';
 
 /** One read. It is also a link in the source's list of readers, so that it can be removed at no cost. */
 export interface Edge<Context> {

@@ -37,7 +37,7 @@ export class Reads {
   }
 }
 
-export interface StatementReads {
+interface StatementReads {
   readonly reads: Reads;
   /** The temporary tables that it reads, whose writers' reads are its own too. */
   readonly temporaries: Set<Table>;

@@ -4,7 +4,7 @@ import { folderOf } from '../../support/paths';
 import { extensionOf } from '../paths';
 import { dataQuery, folderInput, objectQuery, readFile, type State } from '../state';
 
-export interface SnapshotFile {
+interface SnapshotFile {
   readonly snapshot?: Snapshot;
   readonly problem?: string;
 }

@@ -11,7 +11,7 @@ import { storedName } from './relations';
 import { snapshotFile, snapshotPaths } from './snapshots';
 
 /** SQL that only a warehouse holds: a definition, or a statement from its history. */
-export interface VirtualFile extends SqlText {
+interface VirtualFile extends SqlText {
   readonly platform: Platform;
   readonly home: Home;
   readonly evidence: Evidence;
