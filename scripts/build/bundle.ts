@@ -51,8 +51,16 @@ export async function bundle(target: Target, { debug = false }: BuildSettings): 
     plugins: forNode ? [lazyPackagesPlugin((name) => lazyPackages.push(name))] : [],
   });
   return {
-    files: result.outputFiles.map((file) => ({ path: relative(DIST, file.path), contents: file.contents })),
+    files: result.outputFiles.map((file) => ({
+      path: relative(DIST, file.path),
+      contents: file.path.endsWith('.js') ? asAscii(file.text) : file.contents,
+    })),
     inputs: Object.values(result.metafile.outputs).flatMap((output) => Object.keys(output.inputs)),
     lazyPackages,
   };
+}
+
+/** esbuild leaves regular expressions as written, and one character beyond ASCII doubles the size of the loaded text. */
+function asAscii(code: string): string {
+  return code.replace(/[\u0080-\uffff]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }

@@ -1,4 +1,5 @@
 import { EXIT, type Invocation, type Options } from './command';
+import { jsonPieces } from './json-pieces';
 
 export const FORMAT_OPTION: Options = {
   format: { choices: ['text', 'json'], help: 'How to print the result (default: text)' },
@@ -34,9 +35,10 @@ export function printReport<Report>(
   report: Report,
   toText: (report: Report) => string,
 ): number {
-  if (invocation.text('format') === 'json')
-    return print(`${JSON.stringify(report, null, process.stdout.isTTY ? 2 : 0)}\n`);
-  return print(printable(toText(report)));
+  if (invocation.text('format') !== 'json') return print(printable(toText(report)));
+  if (process.stdout.isTTY) return print(`${JSON.stringify(report, null, 2)}\n`);
+  for (const piece of jsonPieces(report)) print(piece);
+  return print('\n');
 }
 
 export function printable(text: string): string {
