@@ -7,6 +7,9 @@ import { resolveAmong } from './resolve';
 import { slotsBetween } from './stars';
 import type { Binding, Edge, JoinLineage } from './types';
 
+/** The keys of a NATURAL JOIN depend on every join before it, so a run of them costs its length cubed. */
+const MAX_MERGES = 100;
+
 export function traceJoins(frame: Frame, { first, joins }: tree.JoinedRelation): void {
   const { items } = frame;
   let left = items.length;
@@ -100,6 +103,7 @@ function preserved({ type }: tree.Join, lefts: readonly Binding[], rights: reado
 
 /** The names that a NATURAL join compares. */
 function commonNames(frame: Frame, { span }: tree.Join, from: number, middle: number): tree.Identifier[] {
+  if (frame.merges.length >= MAX_MERGES) throw new RangeError('Too many NATURAL JOINs are nested.');
   const lefts = slotsBetween(frame, from, middle);
   const rights = slotsBetween(frame, middle, frame.items.length);
   const unknown = [...lefts, ...rights].filter(({ wildcard }) => wildcard);

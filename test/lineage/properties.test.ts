@@ -67,3 +67,10 @@ test('long chains, stacked diamonds and wide unions are traced', () => {
   const union = Array.from({ length: 5000 }, (_, n) => `select a from t${n}`).join(' union all ');
   expect(analyzeSql(union).outputs[0]?.columns[0]?.sources).toHaveLength(5000);
 });
+
+test('a run of NATURAL JOINs is traced up to a limit, and refused past it', () => {
+  const joined = (count: number) =>
+    analyzeSql(`select a from t${' natural join u'.repeat(count)}`, { schema: { t: ['a'], u: ['a'] } });
+  expect(joined(100).problems).toEqual([]);
+  expect(joined(101).problems).toMatchObject([{ code: 'unsupported', message: expect.stringContaining('Split it') }]);
+});
