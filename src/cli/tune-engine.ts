@@ -24,7 +24,8 @@ export function tuneEngine(command: string | undefined): void {
 function yieldToMainThread(): void {
   if (process.platform !== 'linux' || availableParallelism() > 4) return;
   try {
-    const lower = Math.min(19, getPriority() + 15);
+    // Any lower, and they starve on a busy machine.
+    const lower = Math.min(19, getPriority() + 6);
     for (const thread of readdirSync('/proc/self/task'))
       if (Number(thread) !== process.pid) setPriority(Number(thread), lower);
   } catch {
