@@ -56,6 +56,7 @@ export function analyzeSql(sql: string, options: AnalyzeOptions = {}): Analysis 
     dialect,
     defaultDatabase: named(options.defaultDatabase),
     defaultSchema: named(options.defaultSchema),
+    sourcesOnly: true,
     lookup: supplied?.lookup,
     listTables: supplied?.listTables,
   });

@@ -49,7 +49,9 @@ const ROLES: readonly Role[] = [
 ];
 
 function bitOf(role: Role): number {
-  return 1 << ROLES.indexOf(role);
+  let bit = 0;
+  while (ROLES[bit] !== role) bit++;
+  return 1 << bit;
 }
 
 /** A recursive CTE may go round for ever. */

@@ -12,7 +12,8 @@ const SCAN_LIMIT = 24;
 export function findColumn(scope: Scope, key: string): Column | undefined {
   const { columns } = scope;
   if (columns.length > SCAN_LIMIT || scope.index?.size === columns.length) {
-    const position = indexOf(scope).positions.get(key);
+    const { marks, positions } = indexOf(scope);
+    const position = marks & markOf(key) ? positions.get(key) : undefined;
     return position === undefined ? undefined : columns[position];
   }
   for (const column of columns) if (hasKey(column, key)) return column;
@@ -53,13 +54,19 @@ export const schemaIndex = oncePer(({ columns, open }: Schema) =>
 
 function newIndex(columns: readonly { readonly key: string | null }[], size: number): ColumnIndex {
   const positions = new Map<string, number>();
+  let marks = 0;
   let repeated: Set<string> | undefined;
   columns.forEach(({ key }, position) => {
     if (!key) return;
+    marks |= markOf(key);
     if (positions.has(key)) (repeated ??= new Set()).add(key);
     else positions.set(key, position);
   });
-  return { positions, repeated, size };
+  return { positions, marks, repeated, size };
+}
+
+function markOf(key: string): number {
+  return key === '' ? 0 : 1 << (key.charCodeAt(0) % 30);
 }
 
 export function isOpen(scope: Scope): boolean {

@@ -131,8 +131,8 @@ export function addColumnReference(
   usage: 'expression' | 'using' | 'modifier' | 'ordinal' | 'written',
   path?: string,
 ): void {
-  const { references } = frame.context.tracer.session;
-  references.push({ kind: 'column', span, scope: frame.scope, bindings, node, usage, path });
+  const { references, options } = frame.context.tracer.session;
+  if (!options.sourcesOnly) references.push({ kind: 'column', span, scope: frame.scope, bindings, node, usage, path });
 }
 
 /** A scope's name in a message. */

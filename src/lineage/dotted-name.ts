@@ -63,7 +63,13 @@ export function findItem(frame: Frame, parts: readonly tree.Identifier[], length
   const key = parts[length - 1]?.key;
   for (let level: Frame | undefined = frame; level; level = level.context.outer) {
     for (const item of level.items) {
-      if (item.key === key && !item.hidden && (length === 1 || matchesQualifiers(item, parts, length))) return item;
+      if (
+        item.key !== undefined &&
+        item.key === key &&
+        !item.hidden &&
+        (length === 1 || matchesQualifiers(item, parts, length))
+      )
+        return item;
     }
   }
   return undefined;
@@ -96,13 +102,14 @@ function isKnownColumn(frame: Frame, key: string): boolean {
 
 function isLambdaParameter(frame: Frame, key: string): boolean {
   for (let level: Frame | undefined = frame; level; level = level.context.outer) {
-    if (level.parameters.includes(key)) return true;
+    if (level.parameters.length > 0 && level.parameters.includes(key)) return true;
   }
   return false;
 }
 
 export function addQualifierReference(frame: Frame, { span }: tree.Identifier, input: Input): void {
-  frame.context.tracer.session.references.push({ kind: 'qualifier', span, scope: frame.scope, input });
+  const { references, options } = frame.context.tracer.session;
+  if (!options.sourcesOnly) references.push({ kind: 'qualifier', span, scope: frame.scope, input });
 }
 
 /** A pipe step may still use the table aliases of the steps before it. */

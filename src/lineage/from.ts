@@ -92,7 +92,9 @@ export function findCte(ctes: CteNames | undefined, key: string): Scope | undefi
 }
 
 function isDummyTable(name: tree.QualifiedName): boolean {
-  return name.length === 1 && name[0]?.quoted === false && name[0].text.toLowerCase() === 'dual';
+  return (
+    name.length === 1 && name[0]?.quoted === false && name[0].text.length === 4 && name[0].text.toLowerCase() === 'dual'
+  );
 }
 
 /** `from orders o, o.items` reads an array, not a table in schema `o`. */

@@ -39,13 +39,14 @@ function traceCondition(frame: Frame, lineage: JoinLineage, condition: tree.Expr
   const { rowSources } = frame.scope;
   const before = rowSources.length;
   traceRowClause(frame, condition, 'join');
-  lineage.keys.push(...equalities(condition, rowSources.slice(before)));
+  if (!frame.context.tracer.session.options.sourcesOnly)
+    lineage.keys.push(...equalities(condition, rowSources.slice(before)));
 }
 
 /** An old-style join keeps its keys in WHERE. Each goes to the later of its two tables. */
-export function addCommaJoinKeys({ scope }: Frame, where: tree.Expression): void {
+export function addCommaJoinKeys({ scope, context }: Frame, where: tree.Expression): void {
   const { inputs } = scope;
-  if (!inputs.some(({ join }) => join?.node.type === 'comma')) return;
+  if (context.tracer.session.options.sourcesOnly || !inputs.some(({ join }) => join?.node.type === 'comma')) return;
   for (const { left, right } of equalities(where, scope.rowSources)) {
     const leftAt = left.input ? inputs.indexOf(left.input) : -1;
     const rightAt = right.input ? inputs.indexOf(right.input) : -1;

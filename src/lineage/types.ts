@@ -13,6 +13,8 @@ export interface LineageOptions {
   readonly defaultSchema?: Name;
   /** What is known of a table as the script starts. Called at most once per table, for targets too, never for a CTE. */
   readonly lookup?: (table: TableName, use: 'read' | 'write') => KnownTable | undefined;
+  /** Leaves out what only an editor needs: the references of names in expressions, and the keys of joins. */
+  readonly sourcesOnly?: boolean;
   /** The tables of a schema or database, for CLONE of one. */
   readonly listTables?: (container: readonly Name[]) => readonly TableName[];
 }
@@ -172,6 +174,8 @@ export interface Scope extends Walked {
 export interface ColumnIndex {
   /** The position of the first column with each key. */
   readonly positions: ReadonlyMap<string, number>;
+  /** A bit for each key, by which most that are absent need no look-up. */
+  readonly marks: number;
   readonly repeated: ReadonlySet<string> | undefined;
   readonly size: number;
 }

@@ -210,3 +210,10 @@ test('the open file is served before a long index ends, which shows its progress
   const kinds = () => client.received<{ value: { kind: string } }>('$/progress').map(({ value }) => value.kind);
   await expect.poll(() => [...new Set(kinds())]).toEqual(['begin', 'report', 'end']);
 });
+
+test('a small folder, whose baseline is ready at once, is not left marked as indexing', async () => {
+  const folder = temporaryFolder(SHOP);
+  client = await startClient({ folders: [folder] });
+  const indexing = () => client.received<IndexStatus>('headwater/indexStatus').at(-1)?.indexing;
+  await expect.poll(indexing, { timeout: 100_000 }).toBe(false);
+});

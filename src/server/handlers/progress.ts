@@ -7,6 +7,7 @@ const REPORT_MS = 250;
 export function reportProgress(server: Server): ServerCapabilities {
   let lastReport: number | undefined;
   let reporter: Promise<WorkDoneProgressServerReporter> | undefined;
+  /** The client has been told that nothing is left. */
   let announced = false;
 
   const begin = async (): Promise<WorkDoneProgressServerReporter> => {
@@ -32,8 +33,12 @@ export function reportProgress(server: Server): ServerCapabilities {
   server.on('settled', async () => {
     const ended = reporter;
     lastReport = reporter = undefined;
-    if (ended || !announced) server.notify('headwater/indexStatus', server.indexer.status());
-    announced = true;
+    if (ended || !announced) {
+      // An earlier listener may have started new work.
+      const status = server.indexer.status();
+      server.notify('headwater/indexStatus', status);
+      announced = !status.indexing;
+    }
     server.notify('headwater/changed', {});
     (await ended)?.done();
   });

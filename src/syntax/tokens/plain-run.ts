@@ -5,7 +5,6 @@ import { keyOf, knownSpelling, spellingOf, type Spelling } from './vocabulary';
 // Most of any SQL is ASCII words, white space and lone symbols. They are read here, from bytes and in one loop.
 
 /** What each byte is. Any other is left to the lexer. */
-const OTHER = 0;
 const LETTER = 1;
 const DIGIT = 2;
 const SPACE = 3;
@@ -14,6 +13,9 @@ const LINE_BREAK = 4;
 const LONE = 5;
 /** A symbol of its own before a letter or white space. */
 const SIGN = 6;
+const OTHER = 7;
+
+const FOUR_SPACES = 0x20202020;
 
 const KINDS = Uint8Array.from({ length: 256 }, (_, code) => {
   const character = String.fromCharCode(code);
@@ -60,11 +62,14 @@ export function scanPlainRun(s: Scanner, { bytes, view }: Bytes): void {
   for (;;) {
     const code = bytes[at] as number;
     const kind = KINDS[code];
-    if (kind === SPACE) while (bytes[++at] === code);
-    else if (kind === LETTER) {
+    if (kind === SPACE) {
+      at++;
+      while (view.getInt32(at, true) === FOUR_SPACES) at += 4;
+      while (bytes[at] === 32) at++;
+    } else if (kind === LETTER) {
       let end = at + 1;
-      let nextKind = KINDS[bytes[end] as number];
-      while (nextKind === LETTER || nextKind === DIGIT) nextKind = KINDS[bytes[++end] as number];
+      let nextKind = KINDS[bytes[end] as number] as number;
+      while (nextKind <= DIGIT) nextKind = KINDS[bytes[++end] as number] as number;
       if (nextKind === OTHER) break;
       const spelling = spellingAt(text, view, at, end);
       const { text: word, value, flags } = spelling;
@@ -89,6 +94,23 @@ export function scanPlainRun(s: Scanner, { bytes, view }: Bytes): void {
         close: -1,
       });
       lineFlag = 0;
+    } else if (kind === DIGIT) {
+      let end = at + 1;
+      while (KINDS[bytes[end] as number] === DIGIT) end++;
+      const next = KINDS[bytes[end] as number];
+      if (next !== SPACE && next !== LINE_BREAK && next !== LONE) break;
+      tokens.push({
+        kind: 'number',
+        start: at,
+        end,
+        text: text.slice(at, end),
+        value: '',
+        key: '',
+        flags: lineFlag,
+        close: -1,
+      });
+      lineFlag = 0;
+      at = end;
     } else break;
   }
   s.position = at;
