@@ -2,8 +2,8 @@ import type { IndexStatus } from '../protocol';
 import type { Folder } from './folders';
 import type { Server } from './server';
 
-/** The longest that a request waits behind indexing, one file's analysis aside. */
-const SLICE_MS = 6;
+/** A request waits behind several slices, since reading, handling and answering it each take a turn of the event loop. */
+const SLICE_MS = 2;
 /** Work that the next keystroke would supersede is not started. */
 const PAUSE_MS = 120;
 

@@ -4,7 +4,7 @@ import { Baselines } from '../baselines';
 import type { Folder } from '../folders';
 import type { Server } from '../server';
 
-const SLICE_MS = 6;
+const SLICE_MS = 2;
 
 /** Checks each folder's impact whenever its index has caught up. It must come before the handlers that show the result. */
 export function serveImpact(server: Server): ServerCapabilities {
