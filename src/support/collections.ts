@@ -64,8 +64,9 @@ export function isEmpty(record: object): boolean {
   return true;
 }
 
-export function distinct<Item>(items: readonly Item[]): Item[] {
-  return items.length < 2 ? items.slice() : [...new Set(items)];
+export function distinct<Item>(items: Iterable<Item>): Item[] {
+  const all = [...items];
+  return all.length < 2 ? all : [...new Set(all)];
 }
 
 /** Each field from the first record that gives it. */

@@ -4,10 +4,6 @@ export function batches<T>(items: readonly T[], size: number): T[][] {
   );
 }
 
-export function distinct<T>(items: Iterable<T>): T[] {
-  return [...new Set(items)];
-}
-
 /** Asks once for each key. A failure is remembered too. */
 export function memoized<V>(load: (key: string) => V): (key: string) => V {
   const known = new Map<string, V>();

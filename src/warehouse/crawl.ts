@@ -1,6 +1,6 @@
 import { isRelationKind, type ObjectKind, type Snapshot, type SnapshotObject } from '../model/snapshot';
 import type { FetchRequest } from '../protocol/warehouse';
-import { distinct } from './collections';
+import { distinct } from '../support/collections';
 import type { Anchor, Connector, Direction, Reader } from './connector';
 import { Findings, type FoundObject } from './findings';
 import { lastPart, mentionFinder } from './mentions';

@@ -12,8 +12,7 @@ import {
   type SnapshotTag,
   type SqlText,
 } from '../model/snapshot';
-import { append } from '../support/collections';
-import { distinct } from './collections';
+import { append, distinct } from '../support/collections';
 import type { Direction, Source } from './connector';
 import { isRecoverable, type WarehouseError } from './errors';
 import { redactSql } from '../text/redact';

@@ -10,7 +10,7 @@ import {
   type SnapshotObject,
   type SnapshotQuery,
 } from '../model/snapshot';
-import { distinct } from './collections';
+import { distinct } from '../support/collections';
 import { edgeKey, noticeKey, VIEW_ENTRY, type Findings, type FoundEdge, type FoundObject } from './findings';
 import { redactSql } from '../text/redact';
 import { defined, earliest, latest } from './values';

@@ -1,7 +1,6 @@
 import { DIALECTS } from '../dialect/dialects';
 import { foldName } from '../dialect/fold';
-import { groupBy } from '../support/collections';
-import { distinct } from './collections';
+import { distinct, groupBy } from '../support/collections';
 import type { Connector, Reader, TableRequest } from './connector';
 import { isRecoverable, WarehouseError } from './errors';
 import type { Findings, FoundObject } from './findings';

@@ -68,6 +68,16 @@ test('long chains, stacked diamonds and wide unions are traced', () => {
   expect(analyzeSql(union).outputs[0]?.columns[0]?.sources).toHaveLength(5000);
 });
 
+test('a schema that is changed between calls is read again', () => {
+  const schema: Record<string, string[]> = { t: ['a'] };
+  const names = (table: string) =>
+    analyzeSql(`select * from ${table}`, { schema }).outputs[0]?.columns.map(({ name }) => name);
+  expect(names('t')).toEqual(['a']);
+  schema.t![0] = 'b';
+  schema.u = ['c'];
+  expect([names('t'), names('u')]).toEqual([['b'], ['c']]);
+});
+
 test('a run of NATURAL JOINs is traced up to a limit, and refused past it', () => {
   const joined = (count: number) =>
     analyzeSql(`select a from t${' natural join u'.repeat(count)}`, { schema: { t: ['a'], u: ['a'] } });

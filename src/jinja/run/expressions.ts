@@ -1,6 +1,6 @@
 import { findFilter, NATIVE } from '../library/filters';
 import { applyTest } from '../library/tests';
-import { LimitError, meter, spend, spendOn } from '../limits';
+import { LimitError, spend, spendOn } from '../limits';
 import { getAttribute, getItem, getSlice } from '../python/access';
 import { comparison, operate, signed } from '../python/operators';
 import { toText } from '../python/print';
@@ -53,7 +53,7 @@ export function guarded<Subject, Result>(
 export function evaluateExpression(run: Run, node: Expression, scope: Scope): Value {
   // Kept apart from the rarer kinds, whose first appearance throws away a function's compiled code.
   const { kind } = node;
-  if (--meter.steps < 0) spend(0);
+  spend(1);
   if (kind === 'name') return lookUp(run, node.name, scope);
   if (kind === 'literal') return node.value;
   if (kind === 'call') return evaluateCall(run, node, scope);

@@ -7,9 +7,8 @@ import { bytesOf, scanPlainRun } from './plain-run';
 import { scanBracketName, scanDollarString, scanPrefixedString, scanQuoted } from './quotes';
 import { Scanner } from './scanner';
 import { FIRST_ON_LINE, PRECEDENCE } from './token';
-import { keyOf, knownSpelling, spellingOf } from './vocabulary';
+import { keyOf, knownSpelling, SINGLE_SYMBOLS, spellingOf } from './vocabulary';
 
-const SINGLE_SYMBOLS = Array.from({ length: 128 }, (_, code) => knownSpelling(String.fromCharCode(code)));
 const OPERATOR_CHARACTERS = '+-*/<>=~!@#%^&|?:.';
 const IS_OPERATOR = Array.from({ length: 128 }, (_, code) => OPERATOR_CHARACTERS.includes(String.fromCharCode(code)));
 // Stops before a comment or a placeholder.

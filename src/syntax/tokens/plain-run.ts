@@ -1,10 +1,11 @@
+import { spellingAt } from './recent-spellings';
 import type { Scanner } from './scanner';
 import { FIRST_ON_LINE } from './token';
-import { keyOf, knownSpelling, spellingOf, type Spelling } from './vocabulary';
+import { keyOf, SINGLE_SYMBOLS, type Spelling } from './vocabulary';
 
 // Most of any SQL is ASCII words, white space and lone symbols. They are read here, from bytes and in one loop.
 
-/** What each byte is. Any other is left to the lexer. */
+/** What each byte is. The two that go on a word come first, and `OTHER` is left to the lexer. */
 const LETTER = 1;
 const DIGIT = 2;
 const SPACE = 3;
@@ -26,7 +27,6 @@ const KINDS = Uint8Array.from({ length: 256 }, (_, code) => {
   if (/[,()]/.test(character)) return LONE;
   return /[.=+*>-]/.test(character) ? SIGN : OTHER;
 });
-const SYMBOLS = Array.from({ length: 128 }, (_, code) => knownSpelling(String.fromCharCode(code)));
 
 interface Bytes {
   readonly bytes: Uint8Array;
@@ -82,7 +82,7 @@ export function scanPlainRun(s: Scanner, { bytes, view }: Bytes): void {
       lineFlag = FIRST_ON_LINE;
       at++;
     } else if (kind === LONE || (kind === SIGN && endsSign(KINDS[bytes[at + 1] as number]))) {
-      const { value, flags } = SYMBOLS[code] as Spelling;
+      const { value, flags } = SINGLE_SYMBOLS[code] as Spelling;
       tokens.push({
         kind: 'symbol',
         start: at,
@@ -119,30 +119,4 @@ export function scanPlainRun(s: Scanner, { bytes, view }: Bytes): void {
 
 function endsSign(kind: number | undefined): boolean {
   return kind === LETTER || kind === SPACE || kind === LINE_BREAK;
-}
-
-const SLOT_BITS = 13;
-const SLOTS = 1 << SLOT_BITS;
-const SLOT_WORDS = 16;
-const recent = new Array<Spelling | undefined>(SLOTS).fill(undefined);
-/** For each slot, the bytes of its spelling, four at a time, and then a group that holds a zero. */
-const recentBytes = new Int32Array(SLOTS * SLOT_WORDS);
-
-/** Finds the spelling at a range without making a string, when the same one was seen lately. */
-function spellingAt(text: string, view: DataView, start: number, end: number): Spelling {
-  const whole = (end - start) >> 2;
-  if (whole >= SLOT_WORDS) return spellingOf(text.slice(start, end));
-  const tail = view.getInt32(start + 4 * whole, true) & ((1 << (8 * ((end - start) & 3))) - 1);
-  let hash = tail;
-  for (let at = 0; at < whole; at++)
-    hash = Math.imul(hash ^ (hash >>> 15), 0x2c1b3c6d) ^ view.getInt32(start + 4 * at, true);
-  const slot = Math.imul(hash, 0x9e3779b1) >>> (32 - SLOT_BITS);
-  const base = slot * SLOT_WORDS;
-  let differences = (recentBytes[base + whole] as number) ^ tail;
-  for (let at = 0; at < whole; at++)
-    differences |= (recentBytes[base + at] as number) ^ view.getInt32(start + 4 * at, true);
-  if (differences === 0) return recent[slot] as Spelling;
-  for (let at = 0; at < whole; at++) recentBytes[base + at] = view.getInt32(start + 4 * at, true);
-  recentBytes[base + whole] = tail;
-  return (recent[slot] = spellingOf(text.slice(start, end)));
 }

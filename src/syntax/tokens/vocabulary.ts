@@ -95,3 +95,6 @@ export function keyOf(spelling: Spelling, dialect: Dialect): string {
   }
   return spelling.key;
 }
+
+/** By character code. */
+export const SINGLE_SYMBOLS = Array.from({ length: 128 }, (_, code) => knownSpelling(String.fromCharCode(code)));

@@ -1,6 +1,6 @@
 import type { SnapshotTag } from '../../model/snapshot';
-import { append } from '../../support/collections';
-import { distinct, inParallel } from '../collections';
+import { append, distinct } from '../../support/collections';
+import { inParallel } from '../collections';
 import { failedWith } from '../errors';
 import type { FoundObject } from '../findings';
 import { asText, defined } from '../values';

@@ -1,5 +1,4 @@
-import { append } from '../../support/collections';
-import { distinct } from '../collections';
+import { append, distinct } from '../../support/collections';
 
 /** One entry of `pg_stat_statements`, summed over its users. */
 export interface Statement {

@@ -1,6 +1,5 @@
 import { isRelationKind } from '../../model/snapshot';
-import { append } from '../../support/collections';
-import { distinct } from '../collections';
+import { append, distinct } from '../../support/collections';
 import type { Source } from '../connector';
 import { WarehouseError } from '../errors';
 import { addFacts, type FoundObject } from '../findings';

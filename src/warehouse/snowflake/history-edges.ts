@@ -1,5 +1,5 @@
 import type { SnapshotEdgeKind, SnapshotEvidence } from '../../model/snapshot';
-import { distinct } from '../collections';
+import { distinct } from '../../support/collections';
 import { addFacts, queryIdOf, type FoundObject } from '../findings';
 import { statementTitle } from '../statement-title';
 import { asRows, asText } from '../values';

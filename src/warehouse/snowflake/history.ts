@@ -1,4 +1,5 @@
-import { batches, distinct } from '../collections';
+import { distinct } from '../../support/collections';
+import { batches } from '../collections';
 import type { FoundObject } from '../findings';
 import { recordUsage } from '../usage';
 import { asText, asTime, type Row } from '../values';
