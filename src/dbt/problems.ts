@@ -117,7 +117,7 @@ function nodeProblems(host: DbtHost, root: string, entry: NodeEntry): Problem[] 
 }
 
 function seedProblems(host: DbtHost, root: string, entry: NodeEntry): Problem[] {
-  const { names, separator } = seedHeader(host, root, entry);
+  const { names, separator } = seedHeader(host, root, entry.id);
   if (!names)
     return [
       warning(

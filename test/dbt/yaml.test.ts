@@ -26,7 +26,9 @@ models:
           relationships:
             to: 'it''s'
     - name: n
-      quote: yes
+      quote : yes
+      freshness: { count: 12, period: 'hour' }
+      config: {}
       meta:
 `;
 
@@ -64,6 +66,7 @@ test('the quick reader agrees with the library on whatever it accepts', () => {
     '\t',
     'a',
     '{',
+    '}',
     '\\',
     '&',
   );

@@ -10,6 +10,7 @@ import { bareName } from './properties';
 import { nodeEntry } from './table';
 
 const SEPARATORS = [',', ';', '\t', '|'];
+const SIMPLE_FIELD = /^(?:[^"]*|"[^"]*")$/;
 const FIRST_LINES = /^((?:"[^"]*"|[^"\r\n]+|")*)[\r\n]*((?:"[^"]*("|$)|[^"\r\n]+)*)/;
 
 /** The columns of a node that has no SQL to infer them from. */
@@ -62,17 +63,14 @@ function currentColumns(
 }
 
 function seedColumns(host: DbtHost, root: string, entry: NodeEntry): KnownColumns {
-  const { names } = seedHeader(host, root, entry);
+  const { names } = seedHeader(host, root, entry.id);
   if (!names) return { columns: [], open: 'The header line of the seed cannot be read.' };
   const types = asObject(nodeConfig(host, root, entry.id).column_types);
   return { columns: names.map((name) => ({ name, type: asText(own(types, name)) })) };
 }
 
-export function seedHeader(
-  host: DbtHost,
-  root: string,
-  { id, file }: NodeEntry,
-): { names?: string[]; separator: string } {
+export const seedHeader = dataQuery('seedHeader', (host, root, id): { names?: string[]; separator: string } => {
+  const file = nodeEntry(host, root, id)?.file ?? '';
   const head = (host.readHead(file) ?? '').replace(/^\s*(sep=.[\r\n]+)?/, '');
   const [, line = '', next = ''] = FIRST_LINES.exec(head) ?? [];
   const separatorIn = (text: string): string | undefined =>
@@ -84,10 +82,12 @@ export function seedHeader(
   const isTitle =
     names.length === 1 && (line.includes(separator) || /^(#|```)/.test(line) || separatorIn(next) === separator);
   return { names: names.length === 0 || isTitle ? undefined : names, separator };
-}
+});
 
 function splitHeader(line: string, delimiter: string): string[] | undefined {
-  if (!line.includes('"')) return line.split(delimiter);
+  // Exports often quote every name, and few names need it.
+  const parts = line.split(delimiter);
+  if (parts.every((part) => SIMPLE_FIELD.test(part))) return parts.map((part) => part.replaceAll('"', ''));
   try {
     return parse(line, { delimiter, trim: delimiter !== '\t', relax_quotes: true })[0];
   } catch {

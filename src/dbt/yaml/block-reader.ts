@@ -6,14 +6,15 @@ import { plainValue, YamlBuilder } from './builder';
 // a few regular expressions read several times faster. Anything else, and any fault, is left to the library.
 
 const OPENING = /\uFEFF?(?:---[ \t]*\r?\n)?/y;
-const LINE = /((?: *(?:#[^\r\n]*)?\r?\n)*)( *)(-(?: +|(?=\r?\n|$)))?(?:([\w+][\w+./-]*):(?: +|(?=\r?\n|$)))?/y;
+const LINE = /((?: *(?:#[^\r\n]*)?\r?\n)*)( *)(-(?: +|(?=\r?\n|$)))?(?:([\w+][\w+./-]*) *:(?: +|(?=\r?\n|$)))?/y;
 const LINE_END = /(?:[ \t]*(?<=[ \t]|^)#[^\r\n]*|[ \t]*)(?:\r?\n|$)/y;
 const PLAIN = /[^\s\-?:,[\]{}#&*!|>'"%@`](?:[^\r\n:#]+|:(?=\S)|(?<=\S)#)*/y;
 const MORE_PLAIN = /\r?\n(?: *\r?\n)*( *)[^\s#:](?:[^\r\n:#]+|:(?=\S)|(?<=\S)#)*/y;
 const QUOTED = /"[^"\\]*(?:\\["\\nt][^"\\]*)*"|'[^']*(?:''[^']*)*'/y;
 const BLOCK_HEADER = /([|>])(-?) *\r?\n(?=(?: *\r?\n)*( +)[^\s])/y;
-const FLOW_ITEM = / *(?:(\w[\w. -]*?)|'([^'\r\n]*)'|"([^"\\\r\n]*)") *(?=[,\]]),?/y;
-const EMPTY_MAPPING = /\{ *\}/y;
+const FLOW_ITEM = / *(?:(\w[\w. -]*?)|'([^'\r\n]*)'|"([^"\\\r\n]*)") *(?=[,\]}]),?/y;
+const FLOW_KEY = / *(\w+): +/y;
+const MAPPING_END = / *\}/y;
 const blockBodyAt = perIndent((indent) => `(?: {${indent}}[^\\r\\n]*(?:\\r?\\n|$)| *\\r?\\n)*`, 'y');
 /** A block whose lines all start at the margin and end in text, so that folding is only joining. */
 const evenLinesAt = perIndent((indent) => `^(?: {${indent}}\\S(?:[^\\r\\n]*\\S)?\\n)+\\n*$`, '');
@@ -88,11 +89,7 @@ class BlockReader {
   private readValue(): boolean {
     const first = this.text[this.position];
     if (first === '|' || first === '>') return this.readBlockScalar();
-    if (first === '{' && this.skip(EMPTY_MAPPING)) {
-      this.builder.open(true);
-      this.builder.close();
-      return this.skip(LINE_END);
-    }
+    if (first === '{') return this.readFlowMapping() && this.skip(LINE_END);
     const read =
       first === '[' ? this.readFlowList() : first === '"' || first === "'" ? this.readQuoted() : this.readPlain();
     return read && this.skip(LINE_END);
@@ -134,13 +131,31 @@ class BlockReader {
   private readFlowList(): boolean {
     this.builder.open(false);
     this.position++;
-    for (let item = this.match(FLOW_ITEM); item; item = this.match(FLOW_ITEM)) {
-      const written = item[1] ?? item[2] ?? item[3] ?? '';
-      const start = item.index + item[0].search(/\S/) + (item[1] === undefined ? 1 : 0);
-      this.builder.scalar(item[1] === undefined ? written : plainValue(written), start, start + written.length);
-    }
+    while (this.readFlowItem());
     this.builder.close();
     return this.text[this.position++] === ']';
+  }
+
+  private readFlowMapping(): boolean {
+    this.builder.open(true);
+    this.position++;
+    for (let entry = this.match(FLOW_KEY); entry; entry = this.match(FLOW_KEY)) {
+      const key = entry[1] ?? '';
+      const start = entry.index + entry[0].indexOf(key);
+      this.builder.scalar(plainValue(intern(key)), start, start + key.length);
+      if (!this.readFlowItem()) return false;
+    }
+    this.builder.close();
+    return this.skip(MAPPING_END);
+  }
+
+  private readFlowItem(): boolean {
+    const item = this.match(FLOW_ITEM);
+    if (!item) return false;
+    const written = item[1] ?? item[2] ?? item[3] ?? '';
+    const start = item.index + item[0].search(/\S/) + (item[1] === undefined ? 1 : 0);
+    this.builder.scalar(item[1] === undefined ? written : plainValue(written), start, start + written.length);
+    return true;
   }
 
   private readBlockScalar(): boolean {
