@@ -1,6 +1,10 @@
-import { md5 } from '@noble/hashes/legacy';
-import { bytesToHex } from '@noble/hashes/utils';
+import { md5 } from 'js-md5';
 
 export function md5Hex(text: string): string {
-  return bytesToHex(md5(text));
+  try {
+    return md5(text);
+  } catch {
+    // The library prefers the platform's MD5, which a FIPS build refuses.
+    return md5.hex(text);
+  }
 }
