@@ -1,3 +1,4 @@
+import { perText } from '../support/intern';
 import type { Span } from '../text/span';
 import { convertNative } from './library/native';
 import { DEFAULT_STEPS, LimitError, meter } from './limits';
@@ -25,13 +26,16 @@ export function render(template: Template, options: RenderOptions): Rendered {
 /** Renders a value of a YAML file. A lone `{{ }}` keeps its type. */
 export function evaluate(text: string, options: RenderOptions): Evaluated {
   if (!/\{[{%#]/.test(text)) return { value: text, problems: [] };
-  const template = parseTemplate(text.replace(/\r?\n$/, ''));
+  const template = valueTemplate(text);
   const run = new Run(options, true);
   const output = runTemplate(run, template);
   const lone = output.pieces.length === 1 ? output.pieces[0]?.value : undefined;
   const value = lone === undefined ? output.text : converted(run, lone);
   return { value: settle(run, value), problems: [...template.problems, ...run.problems] };
 }
+
+/** A var's value is rendered for each model that uses it. */
+const valueTemplate = perText((text) => parseTemplate(text.replace(/\r?\n$/, '')));
 
 function converted(run: Run, value: Value): Value {
   const filter = typeof value === 'string' ? run.marks.get(value) : undefined;
@@ -79,7 +83,7 @@ function runTemplate(run: Run, { body }: Template): Output {
         Object.assign(run, { depth: 0, uncertain: false, macro: undefined });
         output.truncate(before);
         if (statement.kind === 'set' || statement.kind === 'capture') {
-          if (statement.target?.kind === 'name') scope.variables.set(statement.target.name, unknown);
+          if (statement.target?.kind === 'name') scope.set(statement.target.name, unknown);
           if (statement.target) continue;
         }
         if (statement.kind !== 'do')

@@ -1,4 +1,6 @@
 const MAX_KEPT = 200_000;
+const MAX_TEXTS = 500;
+const MAX_TEXT = 1000;
 
 interface Entry {
   readonly text: string;
@@ -11,6 +13,11 @@ const entries = new Map<string, Entry>();
 /** The one shared copy of a name. A substring is slow to compare, and keeps alive the text that it was cut from. */
 export function intern(text: string): string {
   return (entries.get(text) ?? add(text)).text;
+}
+
+/** The same for paths and ids. They are looked up more than they are compared, so a cheaper copy does for them. */
+export function internKey(text: string): string {
+  return (entries.get(text) ?? add(text, text.length > 40 ? flatCopy : asPropertyName)).text;
 }
 
 export function internOptional(text: string | undefined): string | undefined {
@@ -41,9 +48,23 @@ export function perName<Value extends object | string>(compute: (name: string) =
   };
 }
 
-function add(text: string): Entry {
+/** The same for texts that may be long, of which only a few are kept. */
+export function perText<Value extends object>(compute: (text: string) => Value): (text: string) => Value {
+  const known = new Map<string, Value>();
+  return (text) => {
+    if (text.length > MAX_TEXT) return compute(text);
+    let value = known.get(text);
+    if (value !== undefined) return value;
+    if (known.size >= MAX_TEXTS) known.clear();
+    const copy = flatCopy(text);
+    known.set(copy, (value = compute(copy)));
+    return value;
+  };
+}
+
+function add(text: string, copy = asPropertyName): Entry {
   if (entries.size >= MAX_KEPT) entries.clear();
-  const entry: Entry = { text: asPropertyName(text), lower: undefined, upper: undefined };
+  const entry: Entry = { text: copy(text), lower: undefined, upper: undefined };
   entries.set(entry.text, entry);
   return entry;
 }
@@ -53,4 +74,8 @@ function asPropertyName(text: string): string {
   const holder = Object.create(null) as Record<string, true>;
   holder[text] = true;
   return Object.keys(holder)[0] ?? text;
+}
+
+function flatCopy(text: string): string {
+  return [text.slice(0, 1), text.slice(1)].join('');
 }

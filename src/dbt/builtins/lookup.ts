@@ -48,14 +48,24 @@ function implementation(context: NodeContext, fullName: string, prefix: string, 
   const write = Object.hasOwn(macro.writers, prefix) ? macro.writers[prefix] : undefined;
   if (!write) return undefined;
   const type = (name: string): string => translateType(context.adapter, name);
+  /** Its text when given nothing, as the type macros are for each column of a loop. */
+  let constant: Value | undefined;
   return new HostFunction(`dbt.${fullName}`, (args, keywords, call) => {
+    const isBare = args.length + keywords.size === 0;
+    if (isBare && constant !== undefined) return constant;
+    let usesOthers = false;
     const values = argumentsOf(macro.parameters, args, keywords);
     const text = (index: number): string => (index < values.length ? toText(values[index] ?? '') : '');
-    return write({
+    const written = write({
       values,
       texts: [text(0), text(1), text(2), text(3)],
-      use: (name, ...inner) => toText(call.invoke(builtinMacro(context, name) ?? null, inner)),
+      use: (name, ...inner) => {
+        usesOthers = true;
+        return toText(call.invoke(builtinMacro(context, name) ?? null, inner));
+      },
       type,
     });
+    if (isBare && !usesOthers) constant = written;
+    return written;
   });
 }

@@ -1,17 +1,9 @@
 import { type Arguments, hostFunction, integerArgument, textArgument } from '../host';
 import { spend } from '../limits';
 import { float, HostObject, numberOf, TemplateError, tuple, type Value } from '../value';
-import {
-  clockOf,
-  DAY,
-  digits,
-  fieldsOf,
-  formatClock,
-  isoCalendar,
-  offsetText,
-  parseOffset,
-  weekdayOf,
-} from './calendar';
+import { clockOf, DAY, fieldsOf, formatClock, isoCalendar, offsetText, parseOffset, weekdayOf } from './calendar';
+
+const ISO_WIDTHS = new Map(Object.entries({ hours: 2, minutes: 5, seconds: 8, milliseconds: 12 }));
 
 export const FIELD_NAMES = ['year', 'month', 'day', 'hour', 'minute', 'second', 'microsecond'];
 const ORDINAL_OF_1970 = 719_163;
@@ -117,7 +109,7 @@ export function duration(length: number): Duration {
 
 /** A date, time or datetime, to the millisecond. */
 export class Moment extends HostObject {
-  private printed: string | undefined;
+  private printed: string | undefined = undefined;
 
   constructor(
     readonly typeName: 'date' | 'time' | 'datetime',
@@ -204,14 +196,14 @@ export class Moment extends HostObject {
   }
 
   private iso(separator: string, precision: string): string {
-    const date = this.format('%F');
-    if (this.typeName === 'date') return date;
+    spend(20);
     const milliseconds = (fieldsOf(this.clock)[6] ?? 0) / 1000;
-    const full = `${this.format('%T')}.${digits(milliseconds, 3)}000`;
-    const widths = new Map(
-      Object.entries({ hours: 2, minutes: 5, seconds: 8, milliseconds: 12, auto: milliseconds === 0 ? 8 : 15 }),
-    );
-    const time = full.slice(0, widths.get(precision)) + (this.zone ? offsetText(this.clock - this.instant(), ':') : '');
+    const written = new Date(this.clock).toISOString();
+    const date = written.slice(0, 10);
+    if (this.typeName === 'date') return date;
+    const full = `${written.slice(11, -1)}000`;
+    const width = ISO_WIDTHS.get(precision === 'auto' && milliseconds === 0 ? 'seconds' : precision);
+    const time = full.slice(0, width) + (this.zone ? offsetText(this.clock - this.instant(), ':') : '');
     return this.typeName === 'time' ? time : date + separator + time;
   }
 

@@ -146,7 +146,7 @@ function tentatively<Result>(
 
 export function lookUp(run: Run, name: string, scope: Scope): Value {
   for (let owner: Scope | undefined = scope; owner; owner = owner.parent) {
-    const value = owner.variables.get(name);
+    const value = owner.get(name);
     if (value === undefined) continue;
     const block = owner.blocks?.get(name);
     if (block) run.blocksRead.push(block);

@@ -16,7 +16,7 @@ type For = StatementOf<'for'>;
 class Loop extends HostObject {
   readonly typeName = 'loop';
   index = 0;
-  private lastChanged: Value | undefined;
+  private lastChanged: Value | undefined = undefined;
 
   constructor(
     private readonly all: readonly Value[],
@@ -116,7 +116,7 @@ function runLoop(run: Run, statement: For, source: Value, scope: Scope, output: 
     if (item instanceof Unknown) run.noteUndecided(item);
     run.uncertain = uncertain || item instanceof Unknown;
     const inner = scope.child();
-    inner.variables.set('loop', loop);
+    inner.set('loop', loop);
     assign(run, target, item, inner);
     jump = runStatements(run, body.statements, inner, output);
     if (jump === 'break' || jump === 'return') break;

@@ -81,26 +81,25 @@ function bindArguments(
 ): void {
   const { parameters } = routine;
   const { takesVarargs, takesKwargs } = routine.body();
-  const { variables } = scope;
   spend(parameters.length + keywords.size);
-  if (takesVarargs) variables.set('varargs', tuple(args.slice(parameters.length)));
+  if (takesVarargs) scope.set('varargs', tuple(args.slice(parameters.length)));
   else if (args.length > parameters.length)
     throw new TemplateError(`${name}() takes at most ${parameters.length} arguments, but got ${args.length}.`);
 
   const extra = takesKwargs ? new Map<Value, Value>() : undefined;
-  if (extra) variables.set('kwargs', extra);
+  if (extra) scope.set('kwargs', extra);
   for (const [key, value] of keywords) {
     if (key === 'caller' || parameters.findIndex((parameter) => parameter.name === key) >= args.length)
-      variables.set(key, value);
+      scope.set(key, value);
     else if (extra) extra.set(key, value);
     else throw new TemplateError(`${name}() takes no argument "${key}", or got it twice.`);
   }
   let index = 0;
   for (const { name: parameter, fallback } of parameters) {
     const given = args[index++];
-    if (given !== undefined) variables.set(parameter, given);
+    if (given !== undefined) scope.set(parameter, given);
     else if (!keywords.has(parameter)) {
-      variables.set(
+      scope.set(
         parameter,
         fallback ? evaluateExpression(run, fallback, scope) : new Undefined(`${name}() was given no "${parameter}".`),
       );

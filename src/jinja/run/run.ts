@@ -29,9 +29,9 @@ export class Run implements Call {
   uncertain = false;
   depth = 0;
   /** The innermost running macro, for messages. */
-  macro: string | undefined;
+  macro: string | undefined = undefined;
   /** The first macro that the current `{{ }}` of the rendered template called. */
-  firstMacro: string | undefined;
+  firstMacro: string | undefined = undefined;
   /** The blocks of the rendered template whose text the current `{{ }}` has read. */
   blocksRead: Output[] = [];
   /** The text that a filter block is filtering. */

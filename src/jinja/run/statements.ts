@@ -137,10 +137,10 @@ function runIf(run: Run, { branches }: StatementOf<'if'>, scope: Scope, output: 
 }
 
 /** A None that a guessed branch assigns tells nothing, and would print as if it were a column. */
-function doubtEmptyValues({ body }: Branch, doubt: Unknown, { variables }: Scope): void {
+function doubtEmptyValues({ body }: Branch, doubt: Unknown, scope: Scope): void {
   for (const statement of body.statements) {
-    if (statement.kind === 'set' && statement.target.kind === 'name' && variables.get(statement.target.name) === null)
-      variables.set(statement.target.name, doubt);
+    if (statement.kind === 'set' && statement.target.kind === 'name' && scope.get(statement.target.name) === null)
+      scope.set(statement.target.name, doubt);
   }
 }
 
@@ -185,13 +185,12 @@ function define(run: Run, { block }: StatementOf<'block'>, scope: Scope, output:
   if (scope.local)
     for (const problem of block.template().problems) if (!run.problems.includes(problem)) run.problems.push(problem);
   if (block.kind === 'snapshot') runStatements(run, block.routine.body().statements, scope, output);
-  else if (block.kind !== 'docs')
-    scope.variables.set(block.macroName, new Macro(block.macroName, block.routine, scope));
+  else if (block.kind !== 'docs') scope.set(block.macroName, new Macro(block.macroName, block.routine, scope));
 }
 
 export function assign(run: Run, target: Expression, value: Value, scope: Scope): void {
   if (target.kind === 'name') {
-    scope.variables.set(target.name, value);
+    scope.set(target.name, value);
     scope.blocks?.delete(target.name);
   } else if (target.kind === 'attribute') {
     const subject = evaluateExpression(run, target.subject, scope);

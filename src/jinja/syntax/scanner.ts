@@ -21,7 +21,7 @@ const LINE_END = /[\r\n]|\{[{%]/g;
 export class Scanner {
   readonly problems: Problem[] = [];
   /** A tag that was read, but belongs to an enclosing statement. */
-  pending: Tag | undefined;
+  pending: Tag | undefined = undefined;
   /** Set after a fault that makes every later tag look wrong too. */
   muted = false;
 

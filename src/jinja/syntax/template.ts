@@ -1,3 +1,4 @@
+import { perText } from '../../support/intern';
 import type { Span } from '../../text/span';
 import type { BlockKind, Template } from '../types';
 import { findBlockEnd } from './block-end';
@@ -38,8 +39,16 @@ const TAGS = new Map<string, TagParser>(
 
 /** Always returns: a broken tag is a problem, and parsing goes on after it. */
 export function parseTemplate(text: string): Template {
-  return parseRange(text, { start: 0, end: text.length });
+  const opening = OPENING.exec(text)?.[0];
+  const head = opening === undefined ? undefined : parseOpening(opening);
+  if (!head || head.problems.length > 0) return parseRange(text, { start: 0, end: text.length });
+  const { body, problems, blocks } = parseRange(text, { start: head.text.length, end: text.length });
+  return { text, body: head.body.concat(body), problems, blocks };
 }
+
+/** Most of a project's models start with one of a few calls of `config`, which are most of their Jinja. */
+const OPENING = /^\s{0,9}\{\{-?\s*config\([^]{0,900}?\}\}/;
+const parseOpening = perText((text) => parseRange(text, { start: 0, end: text.length }));
 
 function parseRange(text: string, { start, end }: Span): Template {
   const parser: Parser = { scanner: new Scanner(text, start, end), blocks: [], open: [] };

@@ -47,7 +47,7 @@ export class Tokens {
   /** How deep the parser is, to keep it within the stack. */
   nesting = 0;
   private openBraces = 0;
-  private following: Token | undefined;
+  private following: Token | undefined = undefined;
 
   constructor(
     private readonly text: string,
@@ -157,7 +157,7 @@ export class Tokens {
     pattern.lastIndex = start;
     if (!pattern.test(this.text)) return undefined;
     const end = pattern.lastIndex;
-    return { kind, text: this.text.slice(start, end), start, end };
+    return { kind, text: intern(this.text.slice(start, end)), start, end };
   }
 }
 
