@@ -12,6 +12,9 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   process.exit();
 });
 
+// Once all is written, there is no need to take the heap apart.
+process.once('beforeExit', () => process.exit());
+
 void main(process.argv.slice(2)).then((code) => (process.exitCode = code));
 
 async function main([first = 'help', ...rest]: string[]): Promise<number> {

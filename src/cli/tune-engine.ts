@@ -1,8 +1,19 @@
-// Node's own modules load from compiled code only while V8's flags are as it started, so the largest is loaded first.
+// Node's own modules load from compiled code only while V8's flags are as it started, so the largest are loaded first.
 import 'node:child_process';
-import { readdirSync } from 'node:fs';
+import 'node:crypto';
+import { readdirSync, readFileSync } from 'node:fs';
 import { availableParallelism, getPriority, setPriority } from 'node:os';
 import { setFlagsFromString } from 'node:v8';
+
+/** Passes of the optimiser that cost a short run more than they give it. */
+const COSTLY_PASSES = [
+  'loop-peeling',
+  'store-elimination',
+  'move-optimization',
+  'splitting',
+  'inline-array-builtins',
+  'jt',
+];
 
 /** Sets V8 up for a subcommand. No result depends on any of this. */
 export function tuneEngine(command: string | undefined): void {
@@ -13,19 +24,28 @@ export function tuneEngine(command: string | undefined): void {
   // An index that is edited or forked leaves garbage, and needs little slack. One that is only built leaves next to none.
   setFlagsFromString(`--heap-growing-percent=${command === 'lsp' || command === 'check' ? 30 : 300}`);
   if (command === 'lsp') return;
-  // A command ends before much inlining repays its compiling.
-  setFlagsFromString('--max-inlined-bytecode-size=30');
-  setFlagsFromString('--max-inlined-bytecode-size-cumulative=100');
-  setFlagsFromString('--max-inlined-bytecode-size-absolute=400');
+  optimiseSooner();
   yieldToMainThread();
+}
+
+/** A command ends before the best code repays its compiling. */
+function optimiseSooner(): void {
+  setFlagsFromString('--max-inlined-bytecode-size=70');
+  setFlagsFromString('--max-inlined-bytecode-size-cumulative=200');
+  setFlagsFromString('--max-inlined-bytecode-size-absolute=400');
+  // Later versions have a quick optimiser of their own, and complain of some of these flags.
+  if (!process.versions.v8.startsWith('11.')) return;
+  setFlagsFromString('--interrupt-budget=40000');
+  for (const pass of COSTLY_PASSES) setFlagsFromString(`--no-turbo-${pass}`);
 }
 
 /** Node starts four threads to compile and collect on, however few the cores, and they would crowd out the work itself. */
 function yieldToMainThread(): void {
   if (process.platform !== 'linux' || availableParallelism() > 4) return;
   try {
-    // Any lower, and they starve on a busy machine.
-    const lower = Math.min(19, getPriority() + 6);
+    // Beside other work, they starve at the lowest priority.
+    const isAlone = / 1\/\d+ /.test(readFileSync('/proc/loadavg', 'utf8'));
+    const lower = Math.min(19, getPriority() + (isAlone ? 15 : 6));
     for (const thread of readdirSync('/proc/self/task'))
       if (Number(thread) !== process.pid) setPriority(Number(thread), lower);
   } catch {

@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module';
 import { EXIT, type Command } from '../command';
 
 export const lsp: Command = {
@@ -7,9 +8,10 @@ export const lsp: Command = {
     stdio: { help: 'Accepted because editors pass it; it changes nothing' },
     clientProcessId: { value: 'PID', help: 'End when this process does' },
   },
-  async run() {
-    const { startStdioServer } = await import('../../server/stdio');
-    startStdioServer();
+  run() {
+    // The editor's own bundle. To import its source would make every other command load it, and run more slowly.
+    process.argv.push('--stdio');
+    createRequire(__filename)('./server.js');
     return EXIT.done;
   },
 };
