@@ -25,7 +25,7 @@ export interface OpenedProject {
   readonly service: Service;
 }
 
-type Use = Pick<ProjectOptions, 'fixed'>;
+type Use = Pick<ProjectOptions, 'fixed' | 'lineageOnly'>;
 
 /** For a command that only reads one state of the files. */
 export const READ_ONCE: Use = { fixed: true };
@@ -33,11 +33,11 @@ export const READ_ONCE: Use = { fixed: true };
 const PROGRESS_EVERY_MS = 200;
 
 /** Opens the folder that `PROJECT_OPTIONS` describe. Files are analysed only as they are asked about. */
-export function open(invocation: Invocation, { fixed }: Use = {}): OpenedProject {
+export function open(invocation: Invocation, use: Use = {}): OpenedProject {
   const [schema, vars, profilesDir] = ['schema', 'vars', 'profiles-dir'].map(invocation.text);
   const project = openProject(projectFolder(invocation), {
     trusted: true,
-    fixed,
+    ...use,
     dialect: dialectNamed(invocation.text('dialect')),
     schemaFile: schema && existingPath(invocation, schema),
     defaultDatabase: invocation.text('default-database'),

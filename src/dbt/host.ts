@@ -28,6 +28,8 @@ export interface DbtHost {
 
 export interface DbtQuery<Value> {
   readonly name: string;
+  /** Counts from zero, so that a host can keep what it knows of each query in a list. */
+  readonly slot: number;
   readonly compute: (host: DbtHost, root: string, key: string) => Value;
   /** The result is plain JSON-like data, and one that deeply equals the last need not disturb its readers. */
   readonly comparable: boolean;
@@ -54,12 +56,12 @@ type Ask<Value> = (host: DbtHost, root: string, key?: string) => Value;
 
 /** A remembered function whose result is plain data, so that an unchanged result stops a change from spreading. */
 export function dataQuery<Value>(name: string, compute: DbtQuery<Value>['compute']): Ask<Value> {
-  return asker({ name: `dbt.${name}`, compute, comparable: true });
+  return asker(name, { compute, comparable: true });
 }
 
 /** A `dataQuery` that is a barrier; see `DbtQuery.barrier`. */
 export function barrierQuery<Value>(name: string, compute: DbtQuery<Value>['compute']): Ask<Value> {
-  return asker({ name: `dbt.${name}`, compute, comparable: true, barrier: true });
+  return asker(name, { compute, comparable: true, barrier: true });
 }
 
 /** A remembered function whose result holds trees, maps or spans, and is compared only by `same`. */
@@ -68,7 +70,7 @@ export function objectQuery<Value>(
   compute: DbtQuery<Value>['compute'],
   same?: (last: Value, next: Value) => boolean,
 ): Ask<Value> {
-  return asker({ name: `dbt.${name}`, compute, comparable: false, same });
+  return asker(name, { compute, comparable: false, same });
 }
 
 /** The way to one entry of a large table of plain data. A change to other entries costs its readers nothing. */
@@ -76,12 +78,7 @@ export function entryQuery<Entry>(
   name: string,
   table: (host: DbtHost, root: string) => ReadonlyMap<string, Entry>,
 ): (host: DbtHost, root: string, key: string) => Entry | undefined {
-  const query = {
-    name: `dbt.${name}`,
-    compute: (host: DbtHost, root: string) => table(host, root),
-    comparable: false,
-    barrier: true,
-  };
+  const query = newQuery(name, { compute: (host, root) => table(host, root), comparable: false, barrier: true });
   return (host, root, key) => host.pick(query, root, key);
 }
 
@@ -91,6 +88,15 @@ export function splitKey(key: string): [string, string] {
   return [key.slice(0, dot), key.slice(dot + 1)];
 }
 
-function asker<Value>(query: DbtQuery<Value>): Ask<Value> {
+type Traits<Value> = Omit<DbtQuery<Value>, 'name' | 'slot'>;
+
+let slots = 0;
+
+function newQuery<Value>(name: string, { compute, comparable, barrier, same }: Traits<Value>): DbtQuery<Value> {
+  return { name: `dbt.${name}`, slot: slots++, compute, comparable, barrier, same };
+}
+
+function asker<Value>(name: string, traits: Traits<Value>): Ask<Value> {
+  const query = newQuery(name, traits);
   return (host, root, key = '') => host.ask(query, root, key);
 }

@@ -10,8 +10,8 @@ const MAX_KEPT_BYTES = 8 * 1024 * 1024;
 export class DiskFile implements FileContent {
   readonly size: number;
   private readonly modified: number;
-  private keptText: string | undefined;
-  private keptHead: string | undefined;
+  private keptText: string | undefined = undefined;
+  private keptHead: string | undefined = undefined;
 
   private constructor(
     private readonly path: string,

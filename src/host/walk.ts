@@ -1,6 +1,6 @@
 import { readdirSync, realpathSync, type Dirent } from 'node:fs';
 import { join } from 'node:path';
-import { intern } from '../support/intern';
+import { internKey } from '../support/intern';
 import { isGenerated, SQL_EXTENSIONS } from '../workspace';
 import { statOf } from './disk-file';
 import type { GitIgnores } from './gitignore';
@@ -44,7 +44,7 @@ function walk(root: string, start: string, accepts: (path: string, isFolder: boo
     if (seen.has(real)) return;
     seen.add(real);
     for (const entry of entriesOf(real)) {
-      const path = intern(folder === '' ? entry.name : `${folder}/${entry.name}`);
+      const path = internKey(folder === '' ? entry.name : `${folder}/${entry.name}`);
       const kind = entry.isSymbolicLink() ? statOf(join(real, entry.name)) : entry;
       if (kind?.isFile() && accepts(path, false)) files.push(path);
       if (!kind?.isDirectory() || NEVER_ENTERED.has(entry.name) || !accepts(path, true)) continue;

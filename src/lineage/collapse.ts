@@ -70,7 +70,7 @@ let walks = 0;
 class Walk {
   private readonly steps: Step[] = [];
   private readonly id = ++walks;
-  private paths: Set<string> | undefined;
+  private paths: Set<string> | undefined = undefined;
   private readonly sources: Source[] = [];
   private crossedStatements = false;
 

@@ -24,6 +24,8 @@ export interface State {
   /** What the user picked for single files. */
   readonly pickedDialects: Map<string, DialectName>;
   readonly supposition: Supposition | undefined;
+  /** See `WorkspaceOptions.lineageOnly`. */
+  readonly lineageOnly: boolean;
   settings: WorkspaceSettings;
   /** Offers the trees of an analysis that has just run, since only its summary is remembered. */
   analysed(path: string, unit: string, analysed: Analysed): void;

@@ -52,6 +52,8 @@ export interface WorkspaceOptions {
   readonly background?: boolean;
   /** No file or setting will change, and no fork will be made, which saves noting what each result depends on. */
   readonly fixed?: boolean;
+  /** Nothing but lineage will be asked of it, so dbt's descriptions, owners and tags are not worked out. */
+  readonly lineageOnly?: boolean;
   /** Sees most closed files' trees as they are analysed, before they are dropped. Forks share it. */
   readonly onAnalysis?: (analysis: FileAnalysis) => void;
 }
@@ -71,16 +73,18 @@ class WorkspaceState implements State {
   readonly indexer = new Indexer(this, () => this.trees.report());
   readonly pickedDialects = new Map<string, DialectName>();
   readonly trees: Trees;
+  readonly lineageOnly: boolean;
   readonly stats = { analysed: 0 };
 
   constructor(
     readonly files: Files,
     public settings: WorkspaceSettings,
-    { onAnalysis, fixed }: WorkspaceOptions,
+    { onAnalysis, fixed, lineageOnly = false }: WorkspaceOptions,
     lender?: WorkspaceState,
     readonly supposition: Supposition | undefined = undefined,
   ) {
     this.trees = new Trees(this, onAnalysis);
+    this.lineageOnly = lineageOnly;
     this.engine = new Engine<State>(this, (query, key) => this.indexer.markStale(query, key), lender?.engine, fixed);
   }
 
@@ -310,7 +314,7 @@ export class Workspace {
       new WorkspaceState(
         state.files.copy(buffers),
         state.settings,
-        { onAnalysis: state.trees.listener, fixed },
+        { onAnalysis: state.trees.listener, fixed, lineageOnly: state.lineageOnly },
         state,
         suppose,
       ),

@@ -151,3 +151,21 @@ test('a new alias breaks SQL that spells out the old table, and no ref', () => {
   const files = `${BASE}\n--- report.sql\nselect id from analytics.stg\n--- models/m.sql\nselect id from {{ ref('stg') }}`;
   checkFindings(files, staging("{{ config(alias='people') }} id, email, amount"), ['breaks report.sql:1']);
 });
+
+test("a test that prints its model's columns, and reads no table, is seen to change with them", () => {
+  const files = `
+--- tests/generic/has.sql
+{% test has(model, name) %}
+with listed as (select '{{ adapter.get_columns_in_relation(model) | map(attribute='name') | join(' ') }}' as names)
+select * from listed where names not like '%{{ name }}%'
+{% endtest %}
+--- models/schema.yml
+models:
+  - name: stg
+    tests:
+      - has: { arguments: { name: email } }`;
+  const verdicts = (edit: string) =>
+    reportOf(BASE + files, edit).findings.flatMap(({ verdict, assetKind }) => (assetKind === 'test' ? verdict : []));
+  expect(verdicts(staging('id, amount'))).toEqual(['rows']);
+  expect(verdicts(staging('id, email, amount + 1 as amount'))).toEqual([]);
+});

@@ -1,4 +1,7 @@
 import { expect, test } from 'vitest';
+import { lineageReport } from '../../src/features/reports/lineage';
+import type { Context } from '../../src/features/context';
+import { memorySource, Workspace } from '../../src/workspace';
 import { fixture } from '../support/fixture';
 import { analysedAfter, assetOf, columnsOf, faultsOf, upstreamOf } from './support';
 
@@ -231,4 +234,43 @@ test('broken YAML is one problem at its place', () => {
   expect(workspace.problems()).toMatchObject([{ file: 'models/schema.yml', code: 'yaml' }]);
   expect(workspace.problemsIn('models/schema.yml')).toHaveLength(1);
   expect(columnsOf(workspace, 'mart')).toHaveLength(2);
+});
+
+test("what one model does to dbt's graph does not reach the next, and each follows the fields that it reads", () => {
+  const tagsOf = "{{ graph.nodes['model.shop.base'].tags | join('_') }}";
+  const { workspace } = fixture(`
+--- dbt_project.yml
+name: shop
+--- models/a.sql
+{% do graph.nodes['model.shop.base'].tags.append('mine') %}select 1 as ${tagsOf}
+--- models/b.sql
+select 1 as ${tagsOf}{% do graph.nodes.pop('model.shop.base') %}
+--- models/base.sql
+{{ config(tags=['old']) }} select 1 as x
+--- models/c.sql
+select 1 as ${tagsOf}
+--- models/d.sql
+select 1 as ${tagsOf}`);
+  const names = () => ['a', 'b', 'c', 'd'].map((model) => assetOf(workspace, model).columns[0]?.name);
+  expect(names()).toEqual(['old_mine', 'old', 'old', 'old']);
+  workspace.setBuffer('models/base.sql', "{{ config(tags=['new']) }} select 1 as x");
+  expect(names()).toEqual(['new_mine', 'new', 'new', 'new']);
+});
+
+test('a workspace for lineage alone gives the same lineage, with the columns that only YAML knows', () => {
+  const { workspace, files } = fixture(`${SHOP}
+--- models/open.sql
+select * from raw.events
+--- models/schema.yml
+models:
+  - name: stg
+    description: Payments
+    columns: [{ name: id, tests: [unique] }, { name: gone }]
+  - name: open
+    columns: [{ name: kind }]`);
+  const lean = new Workspace(memorySource(files), {}, { lineageOnly: true });
+  const reportOf = (each: Workspace) => lineageReport({ workspace: each } as Context);
+  expect(reportOf(lean)).toEqual(reportOf(workspace));
+  expect(assetOf(lean, 'open').columns.map(({ name }) => name)).toContain('kind');
+  expect([workspace, lean].map((each) => assetOf(each, 'stg').description)).toEqual(['Payments', undefined]);
 });

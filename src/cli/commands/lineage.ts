@@ -18,7 +18,10 @@ export const lineage: Command = {
   options: { ...FORMAT_OPTION, ...PROJECT_OPTIONS },
   run(invocation) {
     const paths = invocation.operands.map((operand) => existingPath(invocation, operand));
-    const { project, service } = paths.length > 0 ? open(invocation, READ_ONCE) : openIndexed(invocation, READ_ONCE);
+    const { project, service } = (paths.length > 0 ? open : openIndexed)(invocation, {
+      ...READ_ONCE,
+      lineageOnly: true,
+    });
     const uris = paths.flatMap((path) => filesAt(project, path)).map((file) => pathToFileURL(file).href);
     const report = service.lineage(paths.length > 0 ? { uris } : {});
     const nameOf = (id: string): string => project.workspace.graphSoFar().asset(id)?.name ?? id;

@@ -19,8 +19,9 @@ import type { Json, JsonObject } from '../types';
 import { adapterObject, apiObject, liveQuery } from './adapter';
 import { projectGlobals, silent, varFunction } from './base';
 import { callableObject } from './callable-object';
+import { graphSection } from './graph';
 import type { NodeContext } from './node-context';
-import { graphSection, NodeObject } from './node-object';
+import { NodeObject } from './node-object';
 import { ownRelation, referenceFunction } from './references';
 
 const MAX_NESTING = 16;
@@ -59,7 +60,7 @@ export function contextGlobal(context: NodeContext, name: string): Value | undef
     case 'graph':
       return mode === 'parse'
         ? new Map()
-        : lookupObject(name, (key) => context.remember(`graph.${key}`, () => graphSection(host, root, key)));
+        : lookupObject(name, (key) => context.remember(`graph.${key}`, () => graphSection(context, key)));
     case 'flags':
       return hostObject(name, (flag) =>
         flag === 'FULL_REFRESH' ? context.isFullRefresh() : flag === 'WHICH' ? command : null,

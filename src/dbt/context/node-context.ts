@@ -35,10 +35,12 @@ export class NodeContext {
   /** The template read the name or config of its own node. */
   askedAboutNode = false;
   /** A column whose type the template asked for in vain. */
-  untypedColumn: string | undefined;
+  untypedColumn: string | undefined = undefined;
   /** The calls whose text, such as a var's value, is being rendered. Offsets in that text mean nothing in the file. */
   readonly enclosing: Span[] = [];
 
+  /** Gives back what was lent for this render. */
+  readonly whenFinished: (() => unknown)[] = [];
   readonly options: RenderOptions = {
     globals: (name) => this.remember(name, () => this.global(name)),
     // A package's macros are reached only through its name.

@@ -1,26 +1,15 @@
-import { fromJson, hostFunction, HostObject, toText, tuple, Unknown, type Dict, type Value } from '../../jinja';
-import { dataQuery, type DbtHost } from '../host';
+import { fromJson, hostFunction, HostObject, toText, tuple, Unknown, type Value } from '../../jinja';
+import type { DbtHost } from '../host';
 import { asObject } from '../json';
 import { nodeConfig } from '../nodes/config';
 import { nodeDetails } from '../nodes/details';
-import { nodeIdentity, nodeRelation } from '../nodes/identity';
-import { nodesOfKind } from '../nodes/table';
-
+import { nodeRelation } from '../nodes/identity';
 import { projectFileAt } from '../project/files';
-
 import { profileOf } from '../project/target';
 import type { JsonObject, NodeEntry, RelationName } from '../types';
 
 const NOT_TRACKED = new Unknown("The dependencies and code in dbt's graph are not available to templates here.");
 const UNSET_CONFIG = { enabled: true, schema: null, database: null, alias: null, tags: [], meta: {} };
-const GRAPH_SECTIONS = new Map([
-  ['nodes', ['model', 'seed', 'snapshot', 'analysis']],
-  ['sources', ['source']],
-  ['exposures', ['exposure']],
-  ['metrics', ['metric']],
-  ['semantic_models', ['semantic_model']],
-  ['saved_queries', ['saved_query']],
-]);
 
 const FIELDS = new Map<string, (node: NodeObject) => unknown>(
   Object.entries({
@@ -58,7 +47,7 @@ export class NodeObject extends HostObject {
   override readonly isMapping = true;
   /** A field was read that tells this node from others of its kind and package. */
   identified = false;
-  private values: Map<string, Value> | undefined;
+  private values: Map<string, Value> | undefined = undefined;
 
   constructor(
     readonly host: DbtHost,
@@ -74,6 +63,7 @@ export class NodeObject extends HostObject {
     // Searches of the graph ask for these of every node.
     if (name === 'package_name') return this.entry.package;
     if (name === 'resource_type') return this.entry.kind;
+    if (name === 'name' && !this.draft) return this.entry.name;
     if (name === 'get')
       return hostFunction(
         name,
@@ -105,6 +95,11 @@ export class NodeObject extends HostObject {
     return { database: database ? part(database) : undefined, schema: part(schema), identifier: part(this.entry.name) };
   }
 
+  /** Lets another render use it, which must read the fields for itself in order to depend on them. */
+  forgetFields(): void {
+    this.values = undefined;
+  }
+
   private field(name: string): Value | undefined {
     this.identified ||= name !== 'resource_type' && name !== 'package_name';
     const known = this.values?.get(name);
@@ -116,19 +111,6 @@ export class NodeObject extends HostObject {
     return converted;
   }
 }
-
-export function graphSection(host: DbtHost, root: string, name: string): Value | undefined {
-  if (!GRAPH_SECTIONS.has(name)) return undefined;
-  const section: Dict = new Map();
-  graphEntries(host, root, name).forEach((entry) => section.set(entry.id, new NodeObject(host, root, entry)));
-  return section;
-}
-
-const graphEntries = dataQuery('graphEntries', (host, root, section) =>
-  (GRAPH_SECTIONS.get(section) ?? [])
-    .flatMap((kind) => nodesOfKind(host, root, kind))
-    .filter(({ id }) => nodeIdentity(host, root, id).enabled),
-);
 
 function columnsOf(host: DbtHost, root: string, id: string): unknown {
   const entries = nodeDetails(host, root, id).columns.map(({ name, type = null, description = '', tags, meta }) => [

@@ -1,6 +1,6 @@
 import { fromJson, toRepr, toText } from '../../jinja';
 import { oncePer } from '../../support/collections';
-import { intern, perName } from '../../support/intern';
+import { intern, internKey, perName } from '../../support/intern';
 import { barrierQuery, type DbtHost } from '../host';
 import { asList, asObject, asText, EMPTY, isArray, isObject } from '../json';
 import { md5Hex } from '../md5';
@@ -122,7 +122,7 @@ function testEntry(test: GenericTest, target: NodeEntry, column: TestSubject['co
   const kwargs = { ...args, model: `{{ get_where_subquery(${call}) }}` };
   const hash = md5Hex(name + hashable({ kwargs, name: test.name, namespace: test.namespace ?? null })).slice(-10);
   return {
-    id: intern(`test.${file.package}.${name}.${hash}`),
+    id: internKey(`test.${file.package}.${name}.${hash}`),
     kind: 'test',
     name,
     package: file.package,

@@ -1,6 +1,6 @@
 import { parseTemplate } from '../../jinja';
 import { append, NONE } from '../../support/collections';
-import { intern } from '../../support/intern';
+import { intern, internKey } from '../../support/intern';
 import { barrierQuery, dataQuery, entryQuery, objectQuery, type DbtHost } from '../host';
 import { extensionOf, stemOf } from '../paths';
 import { filesWithRole, projectFiles, type ProjectFile } from '../project/files';
@@ -138,7 +138,7 @@ function fileRecord(kind: NodeKind, stem: string, file: ProjectFile, placed: Pla
   const names = versioned ? [name, `v${versioned.version}`] : [name];
   const folders = [...(kind === 'analysis' ? ['analysis'] : []), ...foldersOf(file.relative)];
   const entry: NodeEntry = {
-    id: intern(`${kind}.${file.package}.${names.join('.')}`),
+    id: internKey(`${kind}.${file.package}.${names.join('.')}`),
     kind,
     name,
     package: file.package,

@@ -19,6 +19,7 @@ export function finish(
   addedColumns: readonly AddedColumn[] = NONE,
 ): Rendering {
   const { variants = NONE, calls = () => NONE, complete = true } = draft;
+  for (const { whenFinished } of contexts) for (const giveBack of whenFinished) giveBack();
   const references = lastBy(
     flatten(contexts.map((context) => context.references)),
     ({ span, text }) => `${span.start} ${text}`,

@@ -11,10 +11,9 @@ export function lineageReport(context: Context, { uris }: { readonly uris?: read
   const { workspace } = context;
   const graph = workspace.graph();
   const report = (id: string): AssetReport[] => {
-    const asset = graph.asset(id);
-    return asset && asset.kind !== 'documentation' && asset.kind !== 'contract'
-      ? [assetReport(asset, graph.upstream(id))]
-      : [];
+    const kind = graph.kindOf(id);
+    const asset = kind === 'documentation' || kind === 'contract' ? undefined : graph.asset(id);
+    return asset ? [assetReport(asset, graph.upstream(id))] : [];
   };
   if (!uris?.length)
     return {

@@ -17,14 +17,13 @@ import type { Evidence } from '../../model/evidence';
 import type { Schema } from '../../model/schema';
 import { isEmpty, NONE } from '../../support/collections';
 import { fileDialect } from '../dialects';
-import { addressOf } from '../names/convert';
 import type { State } from '../state';
 import type { FileFault } from '../types';
 import { flowOf, IN_CODE } from '../units/flows';
 import type { Locator } from '../units/locator';
 import { Reads } from '../units/reads';
 import { EMPTY_RESULT, type UnitResult } from '../units/unit';
-import { schemaAsRead, tableNameOf } from './columns';
+import { schemaAsRead } from './columns';
 import { nodeAsset } from './projects';
 
 /** What the project's files say of a node, with the columns that its analysis gave. */
@@ -36,9 +35,39 @@ export function nodeFacts(
   dialect: Dialect,
   schema: Schema | undefined,
 ): AssetFacts {
-  const { root, id } = address;
-  const { enabled, materialized, relation } = nodeIdentity(state.dbt, root, id);
-  const details = nodeDetails(state.dbt, root, id);
+  const { enabled, materialized, relation } = nodeIdentity(state.dbt, address.root, address.id);
+  const notes = state.lineageOnly ? undefined : notesOf(state, address, relation !== undefined);
+  return {
+    id: nodeAsset(state, address),
+    name: nameOf(entry),
+    kind: entry.kind,
+    evidence: { origin: 'code', place },
+    defines: true,
+    // Above any DDL for the same table, whose columns the node has already taken in.
+    order: '3',
+    relation: relation && {
+      database: relation.database?.text,
+      schema: relation.schema?.text,
+      name: relation.identifier.text,
+    },
+    platform: dialect.name === 'ansi' ? undefined : dialect.name,
+    columns: schema?.columns.filter(({ name }) => name !== '').slice(),
+    open: schema?.open,
+    columnNotes: notes?.columnNotes,
+    description: notes?.description,
+    owners: notes?.owners,
+    tags: notes?.tags,
+    meta: notes?.meta,
+    url: notes?.url,
+    materialized,
+    status: enabled ? undefined : 'disabled',
+  };
+}
+
+type Notes = Pick<AssetFacts, 'columnNotes' | 'description' | 'owners' | 'tags' | 'meta' | 'url'>;
+
+function notesOf({ dbt }: State, { root, id }: NodeAddress, isBuilt: boolean): Notes {
+  const details = nodeDetails(dbt, root, id);
   const declared = details.columns.map(({ name, type, description, tags, meta }): ColumnFacts => ({
     name,
     type,
@@ -49,27 +78,13 @@ export function nodeFacts(
   const owners = details.owners.map(({ name, email }) =>
     name && email ? `${name} <${email}>` : (name ?? email ?? ''),
   );
-  const evidence: Evidence = { origin: 'code', place };
   return {
-    id: nodeAsset(state, address),
-    name: nameOf(entry),
-    kind: entry.kind,
-    evidence,
-    defines: true,
-    // Above any DDL for the same table, whose columns the node has already taken in.
-    order: '3',
-    relation: relation && addressOf(tableNameOf(dialect, relation)),
-    platform: dialect.name === 'ansi' ? undefined : dialect.name,
-    columns: schema?.columns.filter(({ name }) => name !== '').slice(),
-    open: schema?.open,
-    columnNotes: relation ? declared.concat(catalogColumns(state.dbt, root, id) ?? NONE) : declared,
+    columnNotes: isBuilt ? declared.concat(catalogColumns(dbt, root, id) ?? NONE) : declared,
     description: details.description,
     owners: owners.length > 0 ? owners : undefined,
     tags: tagsOf(details.tags),
     meta: metaOf(details.meta),
     url: details.exposure?.url,
-    materialized,
-    status: enabled ? undefined : 'disabled',
   };
 }
 
@@ -97,10 +112,21 @@ export function columnEntries(state: State, root: string, locator: Locator): Uni
   return [...byNode].flatMap(([id, mentions]) => {
     const entry = nodeEntry(state.dbt, root, id);
     if (!entry || !nodeIdentity(state.dbt, root, id).enabled) return [];
+    // Entries add to lineage only the columns that an open list lacks.
+    if (state.lineageOnly && isClosed(state, { root, id }, entry)) return [];
     const details = nodeDetails(state.dbt, root, id);
     const described = details.propertiesFile === locator.file && details.columns.length > 0;
     return described ? [entriesOf(state, { root, id }, entry, details, mentions, locator)] : [];
   });
+}
+
+function isClosed(state: State, address: NodeAddress, entry: NodeEntry): boolean {
+  const schema = ownSchema(state, address, entry);
+  return schema !== undefined && schema.open === undefined;
+}
+
+function ownSchema(state: State, address: NodeAddress, { file }: NodeEntry): Schema | undefined {
+  return schemaAsRead(state, address, { path: file, dialect: fileDialect(state, file), realm: '', kind: 'dbt' });
 }
 
 function entriesOf(
@@ -120,8 +146,7 @@ function entriesOf(
   reads.addAsset({ asset, line: locator.line(head) });
   for (const { name } of columns) reads.addColumn({ asset, column: name, line: locator.line(spans.get(name) ?? head) });
   const flow = flowOf({ locator, evidence: IN_CODE }, head, target, 'select', reads);
-  const reader = { path: locator.file, dialect: fileDialect(state, entry.file), realm: '', kind: 'dbt' } as const;
-  const schema = contract ? schemaAsRead(state, address, reader) : undefined;
+  const schema = contract ? ownSchema(state, address, entry) : undefined;
   const faults = contractBreaches(nameOf(entry), columns, schema).map((breach): FileFault => {
     const span = spans.get(breach.name) ?? head;
     return { ...breach, span, line: locator.line(span), target, assets: [asset] };

@@ -20,12 +20,11 @@ const QUERIES: Readonly<Record<Flavour, Map<object, Map<string, Query<unknown>>>
 /** Lets src/dbt read through the engine, so that all it reads is a dependency. */
 export function createDbtHost(state: State, flavour: Flavour): DbtHost {
   /** For each query, its shelf in the project that it was last asked of. */
-  const recent = new Map<object, { root: string; shelf: Shelf<State> }>();
+  const recent: ({ root: string; shelf: Shelf<State> } | undefined)[] = [];
   const shelfOf = (query: DbtQuery<unknown>, root: string): Shelf<State> => {
-    let last = recent.get(query);
-    if (last?.root !== root)
-      recent.set(query, (last = { root, shelf: state.engine.shelfOf(bridge(query, flavour, root)) }));
-    return last.shelf;
+    const last = recent[query.slot];
+    if (last?.root === root) return last.shelf;
+    return (recent[query.slot] = { root, shelf: state.engine.shelfOf(bridge(query, flavour, root)) }).shelf;
   };
   return {
     readText: (path) => readText(state, path),

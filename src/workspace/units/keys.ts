@@ -1,10 +1,10 @@
 import type { NodeAddress } from '../../dbt';
-import { intern, perName } from '../../support/intern';
+import { intern, internKey, perName } from '../../support/intern';
 
 // A unit is what is analysed in one go: a file, or one dbt node. A file's key is its path.
 
 export function nodeUnit({ root, id }: NodeAddress): string {
-  return intern(`\0${root}\0${id}`);
+  return internKey(`\0${root}\0${id}`);
 }
 
 export function unitNode(key: string): NodeAddress | undefined {

@@ -17,6 +17,7 @@ import { columnKey, type AssetFacts, type AssetId } from '../../model/asset';
 import type { FlowColumn } from '../../model/flow';
 import { tableKey, type Schema } from '../../model/schema';
 import { flatten, lastBy, NONE } from '../../support/collections';
+import { readsNoTable } from '../../syntax/tableless';
 import { HOLE_OPEN } from '../../text/fragment';
 import type { Problem } from '../../text/problem';
 import { textOf, type Span } from '../../text/span';
@@ -31,6 +32,7 @@ import { supposed } from '../names/supposition';
 import { readText, type State } from '../state';
 import type { AnalysedFragment, FileFault, FileProblem, StatementSummary } from '../types';
 import { BROKEN } from './broken';
+import { DeferredFragment } from './deferred';
 import { mentionFacts } from './facts';
 import { fingerprintOf } from './fingerprint';
 import { flowOf, flowWith, IN_CODE, linkProblems, summarizeFlows, type FlowContext } from './flows';
@@ -100,7 +102,11 @@ export function analyseNode(state: State, address: NodeAddress, forTrees: boolea
     mentions: [],
   };
   const tables = new Tables(state, reader, true, referencedTables(work));
-  const fragments = rendering.variants.map((variant) => analyseVariant(work, tables, variant));
+  const fragments = rendering.variants.map((variant) =>
+    variant.kind === 'uses' && readsNoTable(variant.fragment.sql) && !tables.hasRoutine()
+      ? deferVariant(work, variant)
+      : analyseVariant(work, tables, variant),
+  );
   if (entry.kind === 'source' || entry.kind === 'seed' || entry.language === 'python')
     work.schema = nodeSchema(state, address, reader);
   if (entry.kind === 'source') addBuilder(work, address);
@@ -164,6 +170,19 @@ function analyseVariant(work: NodeWork, tables: Tables, { kind, fragment }: Vari
   for (const problem of lineage.problems) if (!isHole(problem)) work.problems.push(locator.problem(problem));
   work.mentions.push(...mentionFacts(context));
   return { fragment, dialect: reader.dialect, script: source.script, lineage, asset, variant: kind };
+}
+
+/**
+ * A test of a table's columns or types prints them into a query of constants, which is often longer than the model. It
+ * has no lineage, so it is parsed only if impact asks what it means.
+ */
+function deferVariant(
+  { asset, reader: { dialect }, locator, flows }: NodeWork,
+  { kind, fragment }: Variant,
+): AnalysedFragment {
+  const whole = { start: 0, end: fragment.sql.length };
+  flows.push(flowOf({ locator: locator.within(fragment), evidence: IN_CODE }, whole, asset, 'select', new Reads()));
+  return new DeferredFragment(fragment, dialect, asset, kind);
 }
 
 function addedColumns(added: readonly AddedColumn[], { columns }: StatementSummary): FlowColumn[] {
@@ -261,7 +280,7 @@ function resultOf(work: NodeWork, address: NodeAddress, tables: Tables): UnitRes
     problems: lastBy(work.problems, ({ span, message }) => `${span.start} ${message}`),
     faults: lastBy(work.faults, ({ span, message }) => `${span.start} ${message}`),
     upstreamFiles: [...files],
-    fingerprint: fingerprintOf(rendering.variants.map(({ fragment }) => fragment.sql)),
+    fingerprint: state.lineageOnly ? 0 : fingerprintOf(rendering.variants.map(({ fragment }) => fragment.sql)),
     exports: new Map<AssetId, Export>().set(asset, exported),
   };
 }

@@ -20,7 +20,7 @@ export class Tables {
   private readonly byAsset = new Map<AssetId, BoundTable>();
   /** A migration drops one of them. */
   anyDropped = false;
-  private anyRoutine: boolean | undefined;
+  private anyRoutine: boolean | undefined = undefined;
 
   /** `override` answers first. Without `withSchemas`, no other unit is read. */
   constructor(
