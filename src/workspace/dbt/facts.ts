@@ -13,7 +13,6 @@ import {
 import type { Dialect } from '../../dialect/dialect';
 import { columnKey, type AssetFacts, type AssetTag, type ColumnFacts } from '../../model/asset';
 import type { Place } from '../../model/evidence';
-import type { Evidence } from '../../model/evidence';
 import type { Schema } from '../../model/schema';
 import { isEmpty, NONE } from '../../support/collections';
 import { fileDialect } from '../dialects';
