@@ -2,6 +2,7 @@ import { closeSync, openSync, readFileSync, readSync, statSync, type Stats } fro
 import type { FileContent } from '../workspace';
 import { decodeText } from './decode';
 
+const UTF8 = { encoding: 'utf8' } as const;
 const HEAD_BYTES = 64 * 1024;
 /** The text of a manifest or a snapshot is needed once, and would double what it costs to hold. */
 const MAX_KEPT_BYTES = 8 * 1024 * 1024;
@@ -61,7 +62,7 @@ export class DiskFile implements FileContent {
 
 /** Node reads UTF-8 in one quick call. A file that shows itself to be anything else is read again, as bytes. */
 function readText(path: string): string {
-  const text = readFileSync(path, 'utf8');
+  const text = readFileSync(path, UTF8);
   return text.startsWith('\uFEFF') || text.includes('\uFFFD') || text.includes('\0')
     ? decodeText(readFileSync(path))
     : text;

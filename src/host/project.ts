@@ -55,7 +55,8 @@ export class DiskProject {
     const under = (folder: string): string[] => {
       this.folders.add(folder);
       const paths = walkFolder(root, folder);
-      for (const path of paths) if (isReadable(path)) this.find(path);
+      // A change shows only against an earlier look.
+      if (!options.fixed) for (const path of paths) if (isReadable(path)) this.find(path);
       return paths;
     };
     this.workspace = new Workspace({ list, under, find: (path) => this.find(path) }, this.settings(), options);

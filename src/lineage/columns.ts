@@ -2,7 +2,7 @@ import type { Name, Schema, SchemaColumn } from '../model/schema';
 import { oncePer } from '../support/collections';
 import { lowerCase } from '../support/intern';
 import type * as tree from '../syntax/tree';
-import { addNamedColumn, newColumn, newEdge, rename } from './nodes';
+import { addNamedColumn, listedColumn, newColumn, newEdge, rename } from './nodes';
 import type { Column, ColumnIndex, Edge, Scope } from './types';
 
 /** Up to this many columns, a scan is quicker than building an index. */
@@ -10,14 +10,22 @@ const SCAN_LIMIT = 24;
 
 /** The column that a scope is known to have under this name. */
 export function findColumn(scope: Scope, key: string): Column | undefined {
+  const { unmade, index } = scope;
+  if (unmade !== undefined && index !== undefined) {
+    const position = positionIn(index, key);
+    return position === undefined ? undefined : listedColumn(scope, unmade, position);
+  }
   const { columns } = scope;
-  if (columns.length > SCAN_LIMIT || scope.index?.size === columns.length) {
-    const { marks, positions } = indexOf(scope);
-    const position = marks & markOf(key) ? positions.get(key) : undefined;
+  if (columns.length > SCAN_LIMIT || index?.size === columns.length) {
+    const position = positionIn(indexOf(scope), key);
     return position === undefined ? undefined : columns[position];
   }
   for (const column of columns) if (hasKey(column, key)) return column;
   return undefined;
+}
+
+function positionIn({ marks, positions }: ColumnIndex, key: string): number | undefined {
+  return marks & markOf(key) ? positions.get(key) : undefined;
 }
 
 /** Keys are interned, and the engine compares them by address only where it never meets a null. */
@@ -27,6 +35,7 @@ export function hasKey(column: Column, key: string): boolean {
 
 /** As `findColumn`, for columns whose true case is not on record. Slower, so tried second. */
 export function findColumnInAnyCase(scope: Scope, key: string): Column | undefined {
+  if (scope.unmade?.listed.every((each) => !each.anyCase || lowerCase(each.key) !== lowerCase(key))) return undefined;
   for (const column of scope.columns) {
     if (column.anyCase && column.key !== null && lowerCase(column.key) === lowerCase(key)) return column;
   }
@@ -66,16 +75,16 @@ function newIndex(columns: readonly { readonly key: string | null }[], size: num
 }
 
 function markOf(key: string): number {
-  return key === '' ? 0 : 1 << (key.charCodeAt(0) % 30);
+  return key === '' ? 0 : 1 << ((key.charCodeAt(0) * 7 + key.charCodeAt(key.length > 1 ? 1 : 0)) % 30);
 }
 
 export function isOpen(scope: Scope): boolean {
-  return scope.columns.some((column) => column.wildcard);
+  return !scope.unmade && scope.columns.some((column) => column.wildcard);
 }
 
 /** Whether one of the scope's wildcards could stand for this name. */
 export function mayHold(scope: Scope, key: string): boolean {
-  return scope.columns.some((column) => covers(column, key));
+  return !scope.unmade && scope.columns.some((column) => covers(column, key));
 }
 
 function covers(column: Column, key: string): boolean {

@@ -1,8 +1,21 @@
 import type { Role } from '../model/role';
-import type { Name } from '../model/schema';
+import type { Name, SchemaColumn } from '../model/schema';
 import type * as tree from '../syntax/tree';
 import type { Span } from '../text/span';
-import type { Binding, Column, Edge, Input, Placement, Scope, ScopeKind, StatementLineage, Table } from './types';
+import type {
+  Binding,
+  Column,
+  ColumnIndex,
+  Edge,
+  Gap,
+  Input,
+  Placement,
+  Scope,
+  ScopeKind,
+  StatementLineage,
+  Table,
+  UnmadeColumns,
+} from './types';
 
 // Nodes are made only here, with every field set, so that each kind has one shape in the JavaScript engine.
 
@@ -26,32 +39,75 @@ export interface ScopeSite {
   readonly owner: Scope | undefined;
 }
 
+class ScopeNode implements Scope {
+  readonly id = nextId++;
+  placement: Placement;
+  name: string | undefined;
+  nameSpan: Span | undefined = undefined;
+  owner: Scope | undefined;
+  readonly statement: StatementLineage;
+  cte: tree.Cte | undefined = undefined;
+  readonly discovered: Column[] = [];
+  readonly inputs: Input[] = [];
+  readonly rowSources: Edge[] = [];
+  grouped = false;
+  groupKeys: Scope['groupKeys'] = undefined;
+  readonly gaps: Gap[] = [];
+  unmade: UnmadeColumns | undefined = undefined;
+  index: ColumnIndex | undefined = undefined;
+  walk = 0;
+  walkedRoles = 0;
+  private list: Column[] = [];
+
+  constructor(
+    site: ScopeSite,
+    readonly kind: ScopeKind,
+    public span: Span,
+    readonly node: Scope['node'],
+    readonly table: Table | undefined,
+  ) {
+    this.placement = site.placement;
+    this.name = table?.displayName;
+    this.owner = site.owner;
+    this.statement = site.statement;
+  }
+
+  get columns(): Column[] {
+    return this.unmade === undefined ? this.list : makeAllColumns(this, this.unmade);
+  }
+
+  set columns(columns: Column[]) {
+    this.list = columns;
+    this.unmade = undefined;
+  }
+}
+
 export function newScope(site: ScopeSite, kind: ScopeKind, span: Span, node: Scope['node'], table?: Table): Scope {
-  const scope: Scope = {
-    id: nextId++,
-    kind,
-    placement: site.placement,
-    name: table?.displayName,
-    nameSpan: undefined,
-    span,
-    owner: site.owner,
-    statement: site.statement,
-    node,
-    cte: undefined,
-    table,
-    columns: [],
-    discovered: [],
-    inputs: [],
-    rowSources: [],
-    grouped: false,
-    groupKeys: undefined,
-    gaps: [],
-    index: undefined,
-    walk: 0,
-    walkedRoles: 0,
-  };
+  const scope = new ScopeNode(site, kind, span, node, table);
   if (kind !== 'unresolved') site.statement.scopes.push(scope);
   return scope;
+}
+
+/** Gives a table its schema's columns. A statement names few of a wide table's, so none is made yet. */
+export function listColumns(scope: Scope, listed: readonly SchemaColumn[]): void {
+  scope.unmade = { listed, firstId: nextId, made: new Array<Column | undefined>(listed.length) };
+  nextId += listed.length;
+}
+
+export function listedColumn(scope: Scope, { listed, firstId, made }: UnmadeColumns, position: number): Column {
+  const known = made[position];
+  if (known !== undefined) return known;
+  const { name, key, type, anyCase } = listed[position] as SchemaColumn;
+  const column = newColumn(scope, undefined, scope.span, undefined, false, firstId + position);
+  column.name = key === '' ? null : name;
+  column.key = key === '' ? null : key;
+  column.type = type;
+  column.anyCase = anyCase === true;
+  return (made[position] = column);
+}
+
+function makeAllColumns(scope: Scope, unmade: UnmadeColumns): Column[] {
+  return (scope.columns = unmade.listed.map((_, position) => listedColumn(scope, unmade, position)));
 }
 
 /** A column that is in none of its scope's lists yet. */
@@ -61,9 +117,10 @@ export function newColumn(
   span: Span,
   expression?: tree.Expression,
   wildcard = false,
+  id = nextId++,
 ): Column {
   return {
-    id: nextId++,
+    id,
     scope,
     name: wildcard ? '*' : (name?.text ?? null),
     key: name?.key ?? null,

@@ -2,7 +2,7 @@ import type { Problem } from '../text/problem';
 import type { Span } from '../text/span';
 import { readColumn, schemaIndex } from './columns';
 import { addFault, topContext, type Tracer } from './context';
-import { addInput, addWildcard, nameOf, newColumn, newEdge, newScope } from './nodes';
+import { addInput, addWildcard, listColumns, nameOf, newEdge, newScope } from './nodes';
 import type { Scope, Table } from './types';
 
 /** Past this many writes, a read stands in for them all, so that a long script costs time in line with its length. */
@@ -22,14 +22,7 @@ export function tableScope(tracer: Tracer, table: Table, span: Span): Scope {
   tracer.tableScopes.set(table, scope);
   const { schema } = table;
   if (schema) {
-    scope.columns = schema.columns.map(({ name, key, type, anyCase }) => {
-      const column = newColumn(scope, undefined, span);
-      column.name = key === '' ? null : name;
-      column.key = key === '' ? null : key;
-      column.type = type;
-      column.anyCase = anyCase === true;
-      return column;
-    });
+    listColumns(scope, schema.columns);
     scope.index = schemaIndex(schema);
   }
   if (!schema || schema.open !== undefined) addWildcard(scope, span);

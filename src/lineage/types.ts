@@ -1,6 +1,6 @@
 import type { Dialect } from '../dialect/dialect';
 import type { Role } from '../model/role';
-import type { Name, Schema, TableName } from '../model/schema';
+import type { Name, Schema, SchemaColumn, TableName } from '../model/schema';
 import type * as tree from '../syntax/tree';
 import type { Problem } from '../text/problem';
 import type { Span } from '../text/span';
@@ -167,8 +167,17 @@ export interface Scope extends Walked {
   groupKeys: (Column | tree.Expression)[] | undefined;
   /** Text in it that could not be analysed. */
   readonly gaps: Gap[];
+  /** Set while a table's columns are made one by one as they are named. Reading `columns` makes the rest. */
+  unmade: UnmadeColumns | undefined;
   /** A cache for `findColumn`. */
   index: ColumnIndex | undefined;
+}
+
+export interface UnmadeColumns {
+  readonly listed: readonly SchemaColumn[];
+  readonly firstId: number;
+  /** By position. */
+  readonly made: (Column | undefined)[];
 }
 
 export interface ColumnIndex {
