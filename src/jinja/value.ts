@@ -65,6 +65,11 @@ export abstract class HostObject {
   repr?(): string;
   /** Makes it iterable, and gives it a length, slices and `in`. */
   items?(): readonly Value[];
+  /**
+   * Of the values of the dict `member`, those whose `attribute` is `text`, in order. It is for an object that can find
+   * them without making the dict, and gives `undefined` when it cannot.
+   */
+  search?(member: string, attribute: string, text: string): Value[] | undefined;
   isTrue?(): boolean;
   equals?(other: Value): boolean;
   /** Negative, zero or positive; `undefined` when the two have no order. */

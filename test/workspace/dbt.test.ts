@@ -274,3 +274,33 @@ models:
   expect(assetOf(lean, 'open').columns.map(({ name }) => name)).toContain('kind');
   expect([workspace, lean].map((each) => assetOf(each, 'stg').description)).toEqual(['Payments', undefined]);
 });
+
+const FIND_NODE = (loop: string) => `
+--- dbt_project.yml
+name: shop
+--- macros/find.sql
+{% macro find(wanted) %}${loop}{% endmacro %}
+--- models/a.sql
+{{ config(alias='first') }} select 1 as x
+--- models/off.sql
+{{ config(enabled=false) }} select 1 as x
+--- models/reader.sql
+select 1 as{{ find('a') }}{{ find('off') }}{{ find('b') }}`;
+
+test.each([
+  "{% for n in graph['nodes'].values() %} {% if n.resource_type == 'model' and n.name == wanted %}{{ n.alias }}{% endif %}{% endfor %}",
+  '{% for n in graph.nodes.values() if n.name == wanted %} {{ n.alias }}{% endfor %}',
+])('a search of the graph by name depends on no other node: %s', (loop) => {
+  const { workspace } = fixture(FIND_NODE(loop));
+  expect(assetOf(workspace, 'reader').columns[0]?.name).toBe('first');
+  expect(analysedAfter(workspace, () => workspace.setBuffer('models/c.sql', 'select 1 as x'))).toBe(1);
+  workspace.setBuffer('models/a.sql', '{{ config(enabled=false) }} select 1 as x');
+  workspace.setBuffer('models/b.sql', "{{ config(alias='second') }} select 1 as x");
+  expect(assetOf(workspace, 'reader').columns[0]?.name).toBe('second');
+});
+
+test('a search that counts its turns sees every node', () => {
+  const loop =
+    '{% for n in graph.nodes.values() %} {% if n.name == wanted %}of_{{ loop.length }}{% endif %}{% endfor %}';
+  expect(assetOf(fixture(FIND_NODE(loop)).workspace, 'reader').columns[0]?.name).toBe('of_2');
+});

@@ -19,7 +19,7 @@ import type { Json, JsonObject } from '../types';
 import { adapterObject, apiObject, liveQuery } from './adapter';
 import { projectGlobals, silent, varFunction } from './base';
 import { callableObject } from './callable-object';
-import { graphSection } from './graph';
+import { GraphObject } from './graph';
 import type { NodeContext } from './node-context';
 import { NodeObject } from './node-object';
 import { ownRelation, referenceFunction } from './references';
@@ -58,9 +58,7 @@ export function contextGlobal(context: NodeContext, name: string): Value | undef
     case 'model':
       return new NodeObject(host, root, entry, mode === 'parse' ? currentConfig(context) : undefined);
     case 'graph':
-      return mode === 'parse'
-        ? new Map()
-        : lookupObject(name, (key) => context.remember(`graph.${key}`, () => graphSection(context, key)));
+      return mode === 'parse' ? new Map() : context.remember('builtins.graph', () => new GraphObject(context));
     case 'flags':
       return hostObject(name, (flag) =>
         flag === 'FULL_REFRESH' ? context.isFullRefresh() : flag === 'WHICH' ? command : null,

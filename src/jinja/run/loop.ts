@@ -9,6 +9,7 @@ import { Return } from './return';
 import type { Run } from './run';
 import type { Scope } from './scope';
 import { nextMatch, searchOf } from './search';
+import { shortlistOf } from './shortlist';
 import { assign, type Jump, runStatements } from './statements';
 
 type For = StatementOf<'for'>;
@@ -75,7 +76,13 @@ class Loop extends HostObject {
 }
 
 export function runFor(run: Run, statement: For, scope: Scope, output: Output): Jump {
-  return runLoop(run, statement, guarded(run, evaluateExpression, statement.items, scope), scope, output, 0);
+  const shortlist = shortlistOf(run, statement, scope);
+  if (!shortlist)
+    return runLoop(run, statement, guarded(run, evaluateExpression, statement.items, scope), scope, output, 0);
+  output.add(shortlist.idleText, statement, false);
+  const jump = runLoop(run, statement, shortlist.items, scope, output, 0);
+  output.add(shortlist.idleText, statement, false);
+  return jump;
 }
 
 /** A loop over an Unknown runs once, with the Unknown as its item. */

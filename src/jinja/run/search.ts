@@ -5,6 +5,8 @@ import { lookUp } from './expressions';
 import type { Run } from './run';
 import type { Scope } from './scope';
 
+type For = StatementOf<'for'>;
+
 /**
  * A loop whose body is one `if` that starts by comparing the item's attributes with fixed texts. Macros look for a node
  * in dbt's graph this way, so most of a project's turns can be in such loops, and nearly all of those do nothing.
@@ -15,7 +17,7 @@ export interface Search {
   readonly tests: readonly { readonly attribute: string; readonly wanted: Expression }[];
 }
 
-export function searchOf({ target, body }: StatementOf<'for'>): Search | undefined {
+export function searchOf({ target, body }: For): Search | undefined {
   let idleText = '';
   let condition: Expression | undefined;
   for (const statement of body.statements) {
@@ -23,20 +25,31 @@ export function searchOf({ target, body }: StatementOf<'for'>): Search | undefin
     else if (condition || statement.kind !== 'if' || statement.branches.length !== 1) return undefined;
     else condition = statement.branches[0]?.condition;
   }
-  if (!condition || target.kind !== 'name') return undefined;
-  const tests = conjuncts(condition).map((each) => testOf(each, target.name));
-  const leading = tests.includes(undefined) ? tests.slice(0, tests.indexOf(undefined)) : tests;
-  return leading.length > 0 ? { idleText, tests: leading.filter((test) => test !== undefined) } : undefined;
+  const tests = leadingTests(condition, target);
+  return tests.length > 0 ? { idleText, tests } : undefined;
 }
 
-/** The index of the first item, from `start` on, for which the `if` may be taken. */
-export function nextMatch(run: Run, { tests }: Search, items: readonly Value[], start: number, scope: Scope): number {
+export function leadingTests(condition: Expression | undefined, target: Expression): Search['tests'] {
+  if (!condition || target.kind !== 'name') return [];
+  const tests = conjuncts(condition).map((each) => testOf(each, target.name));
+  const leading = tests.includes(undefined) ? tests.slice(0, tests.indexOf(undefined)) : tests;
+  return leading.filter((test) => test !== undefined);
+}
+
+/** The texts that the first of the tests compare with, for as long as those are known. */
+export function wantedTexts(run: Run, tests: Search['tests'], scope: Scope): string[] {
   const texts: string[] = [];
   for (const { wanted } of tests) {
     const text = wanted.kind === 'name' ? lookUp(run, wanted.name, scope) : wanted.kind === 'literal' && wanted.value;
     if (typeof text !== 'string' || unknownIn(text)) break;
     texts.push(text);
   }
+  return texts;
+}
+
+/** The index of the first item, from `start` on, for which the `if` may be taken. */
+export function nextMatch(run: Run, { tests }: Search, items: readonly Value[], start: number, scope: Scope): number {
+  const texts = wantedTexts(run, tests, scope);
   let at = start;
   try {
     while (at < items.length && misses(items[at], tests, texts)) at++;
