@@ -45,7 +45,7 @@ function yieldToMainThread(): void {
   try {
     // Beside other work, they starve at the lowest priority.
     const isAlone = / 1\/\d+ /.test(readFileSync('/proc/loadavg', 'utf8'));
-    const lower = Math.min(19, getPriority() + (isAlone ? 15 : 6));
+    const lower = Math.min(19, getPriority() + (isAlone ? 19 : 6));
     for (const thread of readdirSync('/proc/self/task'))
       if (Number(thread) !== process.pid) setPriority(Number(thread), lower);
   } catch {
