@@ -13,6 +13,7 @@ describe.each<[string, Row[]]>([
       ['ansi', 'a or b and not c = d + e * -f', '(or a (and b (not (= c (+ d (* e (- f)))))))'],
       ['ansi', 'a - b - c + (d + e)', '(+ (- a b c) (+ d e))'],
       ['ansi', 'a != b', '(<> a b)'],
+      ['tsql', 'a ! = b or a ! < b or a < = b', '(or (<> a b) (>= a b) (<= a b))'],
       ['ansi', 'a not between 1 and 2 and b is not null', '(and (not between a 1 2) (is not null b))'],
       ['ansi', 'a not in (1, 2) or a = some (select 1)', '(or (not in a 1 2) (= any a list-query))'],
       ['snowflake', "a ilike any ('x', 'y') escape '^'", "(ilike any a 'x' 'y' '^')"],

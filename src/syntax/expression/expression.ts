@@ -23,6 +23,7 @@ const SPELLINGS: ReadonlyMap<string, string> = new Map([
   ['isnull', 'is null'],
   ['notnull', 'is not null'],
 ]);
+const SPLIT_OPERATORS = wordSet('<= >= <> != !< !>');
 const NEGATABLE = wordSet('in between like ilike rlike regexp similar glob null');
 const IS_TESTS = wordSet('null true false unknown document normalized nan');
 export const NORMAL_FORMS = wordSet('nfc nfd nfkc nfkd');
@@ -67,7 +68,8 @@ function parseInfix(p: Parser, left: Expression, start: number, precedence: numb
   }
   if (left.kind === 'hole' && value === '*' && AFTER_STAR.has(p.peek().value)) return undefined;
   if (precedence === PRECEDENCE.comparison) {
-    return value === '!' ? parsePredicate(p, left, start) : parseComparison(p, left, start, spelling(p));
+    const negates = value === '!' && !atSplitOperator(p);
+    return negates ? parsePredicate(p, left, start) : parseComparison(p, left, start, spelling(p));
   }
   const operands = [left, parseRight(p, precedence)];
   while (p.token.value === value) operands.push(parseRight(p, precedence));
@@ -86,10 +88,13 @@ function endsItem(p: Parser): boolean {
   return ENDS_ITEM.has(p.peek().value) || p.peek().kind === 'end';
 }
 
+/** T-SQL allows a space inside `>=`, `<>`, `!=` and their kin. */
+function atSplitOperator(p: Parser): boolean {
+  return p.grammar.batches && p.token.value.length === 1 && SPLIT_OPERATORS.has(p.token.value + p.peek().value);
+}
+
 function spelling(p: Parser): string {
-  const { value } = p.next();
-  // T-SQL allows a space inside `>=` and `<>`.
-  if (p.grammar.batches && (value === '<' || value === '>') && (p.at('=') || p.at('>'))) return value + p.next().value;
+  const value = atSplitOperator(p) ? p.next().value + p.next().value : p.next().value;
   if (value === '<=>' && !p.grammar.customOperators) return 'is not distinct from';
   return value === '=' ? value : (SPELLINGS.get(value) ?? value);
 }
