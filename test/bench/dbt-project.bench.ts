@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { join, resolve } from 'node:path';
 import { compileWithDbt, hasDbt } from '../release/real-dbt';
-import { medianMs, report, skipped } from '../support/bench';
+import { medianMs, percentile, report, skipped, timesMs } from '../support/bench';
 
 const project = process.env.HEADWATER_DBT_PROJECT;
 if (project) measure(resolve(project));
@@ -17,12 +17,16 @@ function measure(folder: string): void {
     '--format',
     'json',
   ];
-  const lineage = medianMs(() => execFileSync(process.execPath, args, { stdio: 'ignore' }), { runs: 5, warmUps: 1 });
-  const compile = (name: string, genericTests: boolean) => ({
-    name,
-    value: medianMs(() => compileWithDbt(folder, {}, { genericTests }), { runs: 1, warmUps: 0 }),
-  });
+  const lineage = () => execFileSync(process.execPath, args, { stdio: 'ignore' });
+  const ours = timesMs(lineage, { runs: 5, warmUps: 1 });
+  const compile = (name: string, genericTests: boolean) => {
+    const value = medianMs(() => compileWithDbt(folder, {}, { genericTests }), { runs: 1, warmUps: 0 });
+    // The machine's speed drifts over the minute that dbt takes, so ours is taken on both sides of it.
+    ours.push(...timesMs(lineage, { runs: 5, warmUps: 0 }));
+    return { name, value };
+  };
   const peers = hasDbt() ? [compile('dbt compile', true), compile('dbt compile, without generic tests', false)] : [];
-  report(`Cold column lineage of ${folder}, whole process`, { name: 'headwater lineage', value: lineage }, peers);
+  const figure = { name: 'headwater lineage', value: percentile(ours, 50) };
+  report(`Cold column lineage of ${folder}, whole process`, figure, peers);
   if (peers.length === 0) skipped('dbt compile', 'put dbt on PATH, or set HEADWATER_DBT.');
 }

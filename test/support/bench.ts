@@ -3,14 +3,18 @@ export interface Figure {
   readonly value: number;
 }
 
-/** The median time of `work` in milliseconds, after `warmUps` runs that are not counted. */
-export function medianMs(work: () => unknown, { runs = 5, warmUps = 2 } = {}): number {
+/** The time of each run of `work` in milliseconds, after `warmUps` runs that are not counted. */
+export function timesMs(work: () => unknown, { runs = 5, warmUps = 2 } = {}): number[] {
   const times = Array.from({ length: warmUps + runs }, () => {
     const start = performance.now();
     work();
     return performance.now() - start;
   });
-  return percentile(times.slice(warmUps), 50);
+  return times.slice(warmUps);
+}
+
+export function medianMs(work: () => unknown, counts?: Parameters<typeof timesMs>[1]): number {
+  return percentile(timesMs(work, counts), 50);
 }
 
 export function percentile(values: readonly number[], percent: number): number {
