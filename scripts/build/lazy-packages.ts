@@ -11,6 +11,7 @@ const LAZY_PACKAGES: ReadonlySet<string> = new Set([
   'pg',
   'snowflake-sdk',
   'sql-formatter',
+  'undici',
   'vscode-languageclient/node',
   'yaml',
 ]);

@@ -1,5 +1,7 @@
-import { cancelled, failedWith, messageOf, WarehouseError, type FailureKind } from './errors';
-import { QUERY_TAG } from './connector';
+import { cancelled, codeOf, failedWith, messageOf, WarehouseError, type FailureKind } from './errors';
+import { QUERY_TAG, type UserEnvironment } from './connector';
+import { proxiedFetch, type Fetch, type Reply } from './proxy-fetch';
+import { proxyFor, type ProxyServer } from './proxy-variables';
 import { withoutSecrets } from '../text/redact';
 import { withRetries, type RetryPolicy } from './retry';
 import { asRow, asText, type Row } from './values';
@@ -11,6 +13,8 @@ interface RestOptions {
   /** Names the server in messages. */
   readonly service: string;
   readonly baseUrl: string;
+  /** Whose variables name the proxy. */
+  readonly user: UserEnvironment;
   readonly signal: AbortSignal;
   readonly authorize?: Authorize;
   /** What to do about a refused sign-in. */
@@ -35,10 +39,15 @@ const REQUEST_TIMEOUT_MS = 60_000;
 /** JSON over HTTPS to one host, with bounded retries. It follows no redirect, so a token never reaches another host. */
 export class RestClient {
   readonly origin: string;
+  private readonly proxy: ProxyServer | undefined;
+  private readonly fetch: Fetch;
 
   constructor(private readonly options: RestOptions) {
-    const { baseUrl, service, allowPlainHttp, authorize } = options;
+    const { baseUrl, service, allowPlainHttp, authorize, user } = options;
     this.origin = allowPlainHttp && !authorize ? new URL(baseUrl).origin : secureOrigin(baseUrl, service);
+    const url = new URL(this.origin);
+    this.proxy = proxyFor(url, user.variables);
+    this.fetch = this.proxy ? proxiedFetch(this.proxy, url) : (...request) => fetch(...request);
   }
 
   /** Gives the reply's JSON object, which is empty when the reply has no body. Throws a `WarehouseError`. */
@@ -67,14 +76,15 @@ export class RestClient {
   ): Promise<Row> {
     const { service, authorize } = this.options;
     const credentials = (await authorize?.(renew)) ?? {};
+    const secrets = [...secretsOf(credentials), ...(this.proxy?.secrets ?? [])];
     const isJson = body !== undefined && !(body instanceof URLSearchParams);
     const stop = new AbortController();
     const abort = (): void => stop.abort();
     const timer = setTimeout(abort, REQUEST_TIMEOUT_MS);
     signal.addEventListener('abort', abort);
-    let response: Response, text: string;
+    let response: Reply, text: string;
     try {
-      response = await fetch(url, {
+      response = await this.fetch(url, {
         method,
         headers: {
           accept: 'application/json',
@@ -90,18 +100,28 @@ export class RestClient {
     } catch (error) {
       if (signal.aborted) throw cancelled();
       if (stop.signal.aborted) throw new WarehouseError('timeout', `${service} did not answer within a minute.`);
-      const cause = withoutSecrets(messageOf((error instanceof Error && error.cause) || error), secretsOf(credentials));
-      throw new WarehouseError('unreachable', `${service} could not be reached at ${url.host}: ${cause}.`);
+      throw this.failure((error instanceof Error && error.cause) || error, url, secrets);
     } finally {
       clearTimeout(timer);
       signal.removeEventListener('abort', abort);
     }
     // A page is what a web application answers to any path, so nothing has taken the request in.
     if (response.ok) return ignoreReply && !/^\s*<(?:!doctype|html)/i.test(text) ? {} : parseReply(text, service);
-    throw this.refusal(response, withoutSecrets(text, secretsOf(credentials)));
+    throw this.refusal(response, withoutSecrets(text, secrets));
   }
 
-  private refusal({ status, headers }: Response, text: string): WarehouseError {
+  private failure(cause: unknown, { host }: URL, secrets: readonly (string | undefined)[]): WarehouseError {
+    const failed = `${this.options.service} could not be reached at ${host}`;
+    if (cause instanceof WarehouseError) return new WarehouseError(cause.kind, `${failed}. ${cause.message}`);
+    const said = withoutSecrets(messageOf(cause), secrets);
+    if (!this.proxy) return new WarehouseError('unreachable', `${failed}: ${said}.`);
+    const remedy = /SELF_SIGNED|UNABLE_TO_(?:VERIFY|GET_ISSUER)/.test(codeOf(cause) ?? '')
+      ? ' If the proxy inspects TLS, set NODE_EXTRA_CA_CERTS to a file that holds its certificate.'
+      : '';
+    return new WarehouseError('unreachable', `${failed} through the proxy ${this.proxy.origin}: ${said}.${remedy}`);
+  }
+
+  private refusal({ status, headers }: Reply, text: string): WarehouseError {
     const { service, signInRemedy } = this.options;
     const body = asRow(text);
     const said = asText(body.message) ?? asText(body.error_description) ?? asText(body.error) ?? text.trim();
@@ -109,7 +129,10 @@ export class RestClient {
     const code = asText(body.error_code) ?? asText(body.code);
     const detail = said && !said.startsWith('<') ? `: ${said.slice(0, 500).replace(/\.$/, '')}` : '';
     const remedy = kind === 'sign-in' && signInRemedy ? ` ${signInRemedy}` : '';
-    const message = `${service} answered ${status}${code ? ` ${code}` : ''}${detail}.${remedy}`;
+    // Without TLS, a proxy's own refusal looks like the server's.
+    const who =
+      this.proxy && this.origin.startsWith('http:') ? `${service}, or the proxy ${this.proxy.origin},` : service;
+    const message = `${who} answered ${status}${code ? ` ${code}` : ''}${detail}.${remedy}`;
     return new WarehouseError(kind, message, retryAfter(headers.get('retry-after')));
   }
 }

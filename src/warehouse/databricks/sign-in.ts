@@ -20,6 +20,7 @@ export function databricksClient(name: string | undefined, options: ConnectOptio
   return new RestClient({
     service: 'Databricks',
     baseUrl: profile.host,
+    user: options.user,
     authorize: renewing(tokenSource(profile, options)),
     signInRemedy: isCli ? loginRemedy(profile) : `Renew the credentials of the profile "${profile.name}".`,
     signal: options.signal,
@@ -66,10 +67,11 @@ async function machineToken(
   options: ConnectOptions,
 ): Promise<Token> {
   const authorization = `Basic ${Buffer.from(`${settings.client_id}:${secret}`).toString('base64')}`;
-  const { signal, retry } = options;
+  const { user, signal, retry } = options;
   const client = new RestClient({
     service: 'Databricks',
     baseUrl: host,
+    user,
     authorize: () => Promise.resolve({ authorization }),
     signal,
     retry,

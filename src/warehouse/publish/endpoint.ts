@@ -39,6 +39,7 @@ export function endpointPlan(
       return new RestClient({
         service: 'The OpenLineage endpoint',
         baseUrl: url.origin,
+        user: options.user,
         signal: options.signal,
         retry: options.retry,
         authorize: isSecure(url) ? authorizer(key, url, options) : undefined,

@@ -11,6 +11,7 @@ export async function snowflakeClient(name: string | undefined, options: Connect
   return new RestClient({
     service: 'Snowflake',
     baseUrl: accountUrl(profile.settings),
+    user: options.user,
     authorize: await authorizer(profile, options),
     signInRemedy: `Renew the token or key of the connection "${profile.name}".`,
     signal: options.signal,

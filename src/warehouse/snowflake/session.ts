@@ -4,7 +4,9 @@ import type { ConnectionOptions } from 'snowflake-sdk';
 import { STATEMENT_TIMEOUT_MS, type ConnectOptions } from '../connector';
 import { cancelled, failedWith, throwIfCancelled, WarehouseError, type FailureKind } from '../errors';
 import { withoutSecrets } from '../../text/redact';
+import { variablesFor } from '../proxy-variables';
 import { DEFAULT_RETRY } from '../retry';
+import type { Settings } from '../user-files';
 import type { Row } from '../values';
 import { DRIVER_SWITCHES, type Bind, type DriverCall, type FromDriver, type ToDriver } from './driver-protocol';
 
@@ -33,11 +35,12 @@ export class SnowflakeSession {
   private constructor(
     private readonly options: ConnectOptions,
     private readonly secrets: readonly (string | undefined)[],
+    variables: Settings,
   ) {
     this.child = fork(options.snowflakeDriver ?? join(__dirname, 'snowflake-driver.js'), {
       // The driver looks for a logging configuration in its working folder, which must not be the project.
       cwd: options.user.home,
-      env: { ...options.user.variables, ...DRIVER_SWITCHES, ELECTRON_RUN_AS_NODE: '1' },
+      env: { ...variables, ...DRIVER_SWITCHES, ELECTRON_RUN_AS_NODE: '1' },
       execArgv: [],
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
     });
@@ -49,7 +52,8 @@ export class SnowflakeSession {
   }
 
   static async open(driver: ConnectionOptions, options: ConnectOptions): Promise<SnowflakeSession> {
-    const session = new SnowflakeSession(options, [driver.password, driver.token, driver.oauthClientSecret]);
+    const variables = variablesFor(driver.accessUrl ?? '', options.user.variables);
+    const session = new SnowflakeSession(options, [driver.password, driver.token, driver.oauthClientSecret], variables);
     const call = {
       options: driver,
       opensBrowser: options.openBrowser !== undefined,
