@@ -8,8 +8,8 @@ const SCRIPT = /\.[cm]?[jt]sx?$/i;
 const NOTEBOOK = /\.(?:py|ipynb(?:#.*)?)$/i;
 const NOT_SOURCE =
   /(?:^|\/)(?:node_modules|\.next|\.ipynb_checkpoints|site-packages|__tests__|__mocks__|__fixtures__)\/|\.(?:d|min|test|spec|stories|bench)\.\w+$/i;
-// Under `app/`, a folder is part of a URL and may have any name.
-const NOT_SOURCE_FOLDER = /^(?:(?!app\/)[^/]+\/)*(?:tests?|e2e|fixtures|dist|vendor)\//;
+// Under `app/` or `pages/api/`, a folder is part of a URL and may have any name.
+const NOT_SOURCE_FOLDER = /^(?:(?!app\/|pages\/api\/)[^/]+\/)*(?:tests?|e2e|fixtures|dist|vendor)\//;
 
 /** What kind of application code a file is. Tests and built files are none: their SQL is not what runs. */
 export function codeKind(path: string): 'script' | 'notebook' | undefined {

@@ -33,9 +33,9 @@ export interface Declaration {
 /** One HTTP method of a Next.js route, or a page. */
 export interface EntryPoint {
   readonly kind: 'api' | 'screen';
-  /** `GET /api/orders/[id]`, or `/orders`. */
+  /** `GET /api/orders/[id]`, or `/orders`. `ANY` stands for the methods that a Pages Router handler does not name. */
   readonly name: string;
-  /** The folder that holds `app/` or `src/app/`; empty at the top. Names are unique only within it. */
+  /** The folder that holds `app/`, `pages/` or their `src/`; empty at the top. Names are unique only within it. */
   readonly root: string;
   /** The name of the handler or component. */
   readonly span: Span;

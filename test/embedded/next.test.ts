@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
-import { findEntryPoints } from '../../src/embedded';
-import { brief, hostOf } from './host';
+import { entriesIn } from './entries';
 
 const handlers = 'export function GET() {}\nexport const POST = wrap(async () => {})';
 const ROUTES = {
@@ -11,15 +10,7 @@ const ROUTES = {
   'app/api/files/[...path]/route.ts': handlers,
 };
 
-function entries(files: Record<string, string>, path: string) {
-  const host = hostOf({ ...ROUTES, ...files });
-  return findEntryPoints(path, host).map(({ name, queries, requests, incomplete }) => ({
-    name,
-    sql: queries.map((query) => brief(host.queries(query.path)[query.index].fragment.sql)).sort(),
-    requests: requests.map((request) => request.name),
-    incomplete,
-  }));
-}
+const entries = (files: Record<string, string>, path: string) => entriesIn({ ...ROUTES, ...files }, path);
 
 const page = (body: string, head = '') => ({ 'app/page.tsx': `${head}\nexport default function Page() { ${body} }` });
 

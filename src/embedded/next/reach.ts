@@ -1,5 +1,6 @@
 import { type Imports, isOwnCode } from '../script/imports';
 import type { CodeModule, Term } from '../script/terms';
+import type { EntryPoint } from '../types';
 
 /**
  * The declarations that some code can run. It goes by declaration rather than by file, so a page that imports one function
@@ -14,16 +15,24 @@ export class Reach {
   private readonly followed = new Set<Term>();
   private readonly waiting: [CodeModule, string][] = [];
 
-  constructor(private readonly imports: Imports) {}
-
-  has(path: string, owner: string): boolean {
-    for (const [module, owners] of this.owners) if (module.path === path) return owners.has(owner);
-    return false;
-  }
+  constructor(
+    private readonly imports: Imports,
+    /** Leaves out the branches that a request with this HTTP method does not take. */
+    private readonly method?: string,
+  ) {}
 
   addExport(module: CodeModule, name: string): void {
     const exported = this.imports.exported(module, name);
     if (exported) this.follow(exported.module, exported.term);
+  }
+
+  /** The statements that are part of no declaration. */
+  addTopLevel(module: CodeModule): void {
+    this.add(module, '');
+  }
+
+  addMember(name: string): void {
+    this.members.add(name);
   }
 
   /** Runs until nothing more is reached. */
@@ -33,6 +42,26 @@ export class Reach {
       for (const module of this.namespaces) for (const member of this.members) this.addExport(module, member);
       for (const [module, owners] of this.owners) this.addMembers(module, owners);
     } while (this.waiting.length > 0);
+  }
+
+  queries(): EntryPoint['queries'] {
+    return [...this.owners].flatMap(([{ path, queries: sites }, owners]) => {
+      const found = sites.length === 0 ? [] : [...this.imports.host.queries(path).entries()];
+      const queries = found.filter(([, query]) => query.owners.some((owner) => owners.has(owner)));
+      const called = queries.filter(
+        ([, { callers }]) => callers?.some((caller) => this.has(caller.path, caller.owner)) ?? true,
+      );
+      // A function that is reached but never seen to be called, such as a callback, may run with any caller's arguments.
+      const covered = new Set(called.flatMap(([, query]) => query.owners));
+      return queries
+        .filter((entry) => called.includes(entry) || !entry[1].owners.some((owner) => covered.has(owner)))
+        .map(([index]) => ({ path, index }));
+    });
+  }
+
+  private has(path: string, owner: string): boolean {
+    for (const [module, owners] of this.owners) if (module.path === path) return owners.has(owner);
+    return false;
   }
 
   private addMembers(module: CodeModule, owners: ReadonlySet<string>): void {
@@ -63,6 +92,8 @@ export class Reach {
     for (const name of uses.names) if (module.scope.bindings.has(name) || module.uses.has(name)) this.add(module, name);
     for (const member of uses.members) this.members.add(member);
     for (const source of uses.modules) this.addImport(module, source, '*');
+    for (const [branch, methods] of uses.branches ?? [])
+      if (this.method === undefined || methods.includes(this.method)) this.add(module, branch);
   }
 
   private follow(module: CodeModule, term: Term): void {

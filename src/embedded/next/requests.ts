@@ -1,12 +1,12 @@
 import { isPiece, textOfParts } from '../parts';
 import type { Imports } from '../script/imports';
-import type { CodeModule, RequestSite, Term } from '../script/terms';
+import { type CodeModule, HTTP_METHODS, type RequestSite, type Term } from '../script/terms';
 import { type Caller, callsIn, type Variant, variantsOf } from '../script/variants';
 import type { RouteRequest } from '../types';
+import { handlerOf } from './handlers';
 import type { Reach } from './reach';
 import { ANY, matchRoutes, type RouteFile, segmentsOf, urlOf } from './routes';
 
-export const HTTP_METHODS = ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS'];
 const UNKNOWN_URL = /^(?:\uE000|\/api\/\uE000)(?:api|[\uE000/])*$/;
 
 /** The routes that reached code fetches. A URL that cannot be worked out is added to `reach.incomplete`. */
@@ -19,9 +19,9 @@ export function requestsOf(reach: Reach, imports: Imports, routes: () => readonl
       reach.incomplete.add(`${module.path} fetches a URL that is only known when the code runs.`);
     const span = { start: site.term.start, end: site.term.end };
     for (const route of routesOf(url, site, routes)) {
-      for (const method of (givenMethods(site, module, variant) ?? [site.method]).filter((each) =>
-        handles(route, each, imports),
-      )) {
+      for (const given of givenMethods(site, module, variant) ?? [site.method]) {
+        const method = handlerOf(route, given, imports);
+        if (method === undefined) continue;
         const name = `${method} ${urlOf(route)}`;
         if (!requests.has(name)) requests.set(name, { name, method, routePath: route.path, path: module.path, span });
       }
@@ -73,9 +73,4 @@ function givenMethods(
   const choices: readonly Term[] = given.term.kind === 'choice' ? given.term.options : [given.term];
   const names = choices.map((term) => textOfParts(evaluation.parts({ ...given, term }), ANY).toUpperCase());
   return names.includes(ANY) ? HTTP_METHODS : names;
-}
-
-function handles(route: RouteFile, method: string, imports: Imports): boolean {
-  const module = imports.host.module(route.path);
-  return module !== undefined && imports.exported(module, method) !== undefined;
 }

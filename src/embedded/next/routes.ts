@@ -1,36 +1,17 @@
-/** A file of the App Router. */
+/** A file that Next.js serves at a URL. */
 export interface RouteFile {
   readonly path: string;
   readonly kind: 'route' | 'page';
+  readonly router: 'app' | 'pages';
   readonly root: string;
-  /** The `app` folder. */
-  readonly appFolder: string;
+  /** The `app` or `pages` folder. */
+  readonly folder: string;
   /** Those of the URL: without groups and slots. */
   readonly segments: readonly string[];
 }
 
 /** Stands in a URL for text that is not known. */
 export const ANY = '\uE000';
-
-const ROUTE_FILE = /(?:^|\/)(route|page)\.[jt]sx?$/;
-
-export function routeFileOf(path: string, isProjectRoot: (folder: string) => boolean): RouteFile | undefined {
-  const kind = ROUTE_FILE.exec(path)?.[1] as RouteFile['kind'] | undefined;
-  if (!kind) return undefined;
-  const folders = path.split('/').slice(0, -1);
-  const rootOf = (index: number): string =>
-    folders.slice(0, folders[index - 1] === 'src' ? index - 1 : index).join('/');
-  // A project may itself be in a folder named `app`, and so may a page.
-  const candidates = [...folders.keys()].filter((index) => folders[index] === 'app');
-  const index = candidates.findLast((candidate) => isProjectRoot(rootOf(candidate))) ?? candidates[0];
-  if (index === undefined) return undefined;
-  const inner = folders.slice(index + 1);
-  if (inner.some((folder) => folder.startsWith('_'))) return undefined;
-  const segments = inner
-    .filter((folder) => !/^\(.*\)$|^@/.test(folder))
-    .map((folder) => folder.replace(/^(?:\(\.+\))+/, ''));
-  return { path, kind, root: rootOf(index), appFolder: folders.slice(0, index + 1).join('/'), segments };
-}
 
 export function urlOf({ segments }: RouteFile): string {
   return `/${segments.join('/')}`;

@@ -13,6 +13,8 @@ export interface Context {
   /** The innermost `if` or `switch`, and the side of it. */
   readonly branching?: Span;
   readonly branch?: Span;
+  /** Only these HTTP methods get here, within the owner `whole`. */
+  readonly only?: { readonly whole: string; readonly methods: readonly string[] };
   /** What the surroundings say of a string here. */
   readonly hint?: 'sql' | 'prose';
 }

@@ -1,19 +1,21 @@
 import type * as Babel from '@babel/types';
 import { type Context, declare, inNewScope, spanOf, unknownTerm, usesOf } from './context';
 import { keyOf, lower, lowerText } from './lower';
+import { inLocalFunction } from './method-branches';
 import { hintOfName } from './sites';
 import { findBinding, lastName, type Term, type TermOf } from './terms';
 
 export function lowerVariables({ declarations }: Babel.VariableDeclaration, context: Context): void {
   for (const { id, init } of declarations) {
     const name = id.type === 'Identifier' ? id.name : undefined;
-    const inner = { ...ownedBy(name ?? `[${spanOf(id).start}]`, context), hint: hintOfName(name ?? '') };
+    const outer = name && init?.type.endsWith('FunctionExpression') ? inLocalFunction(name, context) : context;
+    const inner = { ...ownedBy(name ?? `[${spanOf(id).start}]`, outer), hint: hintOfName(name ?? '') };
     bindPattern(id, init ? lower(init, inner) : undefined, inner);
   }
 }
 
 export function lowerDeclaration(node: Babel.FunctionDeclaration | Babel.ClassDeclaration, context: Context): Term {
-  const inner = node.id ? ownedBy(node.id.name, context) : context;
+  const inner = node.id ? ownedBy(node.id.name, inLocalFunction(node.id.name, context)) : context;
   const value =
     node.type === 'ClassDeclaration' ? lowerClass(node, inner) : lowerFunction(node, { ...inner, splits: false });
   if (node.id) declare(context, node.id.name, spanOf(node.id), value);
@@ -62,7 +64,8 @@ function isApartFromWhole({ subject, name }: TermOf<'member'>): boolean {
 
 export function lowerFunction(node: Babel.Function, context: Context): Term {
   const term: Term = { kind: 'function', ...spanOf(node), returns: [], owner: context.owner };
-  const inner = inNewScope({ module: context.module, scope: context.scope, owner: context.owner, within: term });
+  const { module, scope, owner, only } = context;
+  const inner = inNewScope({ module, scope, owner, only, within: term });
   for (const [index, pattern] of node.params.entries())
     bindPattern(pattern, { kind: 'parameter', ...spanOf(pattern), of: term, index }, inner);
   const body = lower(node.body, inner);

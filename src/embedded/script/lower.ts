@@ -9,6 +9,7 @@ import {
   lowerObject,
   lowerVariables,
 } from './declarations';
+import { inCase, inSequence, when } from './method-branches';
 import { hintOfCallee, isSqlTag, noteCall, noteString } from './sites';
 import { lastName, type Term } from './terms';
 
@@ -50,8 +51,7 @@ export function lower(node: Babel.Node, outer: Context): Term {
     case 'NewExpression':
       return lowerCall(node, context);
     case 'ConditionalExpression':
-      lower(node.test, context);
-      return { kind: 'choice', start, end, options: [lower(node.consequent, context), lower(node.alternate, context)] };
+      return lowerConditional(node, context);
     case 'LogicalExpression': {
       const options = [lower(node.left, context), lower(node.right, context)];
       return { kind: 'fallback', start, end, options: node.operator === '&&' ? options.slice(1) : options };
@@ -103,12 +103,11 @@ function lowerStatement(node: Babel.Node, context: Context): void {
       lowerIf(node, { ...context, branching: spanOf(node) });
       break;
     case 'SwitchStatement':
-      lowerChildren(node, inNewScope({ ...context, branching: spanOf(node) }));
-      break;
-    case 'SwitchCase':
-      lowerChildren(node, { ...context, branch: spanOf(node) });
+      lowerSwitch(node, inNewScope({ ...context, branching: spanOf(node) }));
       break;
     case 'BlockStatement':
+      inSequence(node.body, inNewScope(context), lower);
+      break;
     case 'ForStatement':
     case 'ForOfStatement':
     case 'ForInStatement':
@@ -135,9 +134,24 @@ function lowerStatement(node: Babel.Node, context: Context): void {
 
 function lowerIf({ test, consequent, alternate }: Babel.IfStatement, context: Context): void {
   lower(test, context);
-  lower(consequent, { ...context, branch: spanOf(consequent) });
-  if (alternate?.type === 'IfStatement') lowerIf(alternate, context);
-  else if (alternate) lower(alternate, { ...context, branch: spanOf(alternate) });
+  lower(consequent, { ...when(test, true, context), branch: spanOf(consequent) });
+  if (alternate?.type === 'IfStatement') lowerIf(alternate, when(test, false, context));
+  else if (alternate) lower(alternate, { ...when(test, false, context), branch: spanOf(alternate) });
+}
+
+function lowerConditional(node: Babel.ConditionalExpression, context: Context): Term {
+  const { test, consequent, alternate } = node;
+  lower(test, context);
+  const options = [lower(consequent, when(test, true, context)), lower(alternate, when(test, false, context))];
+  return { kind: 'choice', ...spanOf(node), options };
+}
+
+function lowerSwitch(node: Babel.SwitchStatement, context: Context): void {
+  lower(node.discriminant, context);
+  for (const [index, option] of node.cases.entries()) {
+    if (option.test) lower(option.test, context);
+    inSequence(option.consequent, { ...inCase(node, index, context), branch: spanOf(option) }, lower);
+  }
 }
 
 function lowerChildren(node: Babel.Node, context: Context): void {

@@ -4,6 +4,8 @@ import { lower } from './lower';
 import { parseProgram } from './parse';
 import { type CodeModule, COMMONJS_EXPORTS } from './terms';
 
+const PAGES_API = /(?:^|\/)pages\/api[/.]/;
+
 /** Reads a TypeScript or JavaScript file. It depends on no other file. */
 export function parseModule(path: string, text: string): CodeModule {
   const { program, fault } = parseProgram(path, text);
@@ -18,6 +20,7 @@ export function parseModule(path: string, text: string): CodeModule {
     requests: [],
     calls: [],
     uses: new Map(),
+    methods: PAGES_API.test(path) ? new Set() : undefined,
     fault,
   };
   try {

@@ -67,6 +67,8 @@ export interface Uses {
   readonly members: Set<string>;
   /** Modules that it loads with `import()` or `require`. */
   readonly modules: Set<string>;
+  /** The owners of the parts that only some HTTP methods run, with those methods. */
+  branches?: Map<string, readonly string[]>;
 }
 
 export interface CodeModule {
@@ -80,12 +82,18 @@ export interface CodeModule {
   readonly requests: RequestSite[];
   readonly calls: Site[];
   readonly uses: Map<string, Uses>;
+  /** Under `pages/api` only: the HTTP methods that the code compares a request's with. */
+  readonly methods: Set<string> | undefined;
   /** Why the file, or the end of it, could not be read. */
   readonly fault?: string;
 }
 
 /** The owner of `module.exports = …`. */
 export const COMMONJS_EXPORTS = 'module.exports';
+
+export const HTTP_METHODS = ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS'];
+/** Stands for every method that a handler does not name. */
+export const OTHER_METHODS = 'ANY';
 
 export function findBinding(scope: Scope, name: string): Binding | undefined {
   for (let owner: Scope | undefined = scope; owner; owner = owner.parent) {

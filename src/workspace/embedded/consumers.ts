@@ -32,7 +32,7 @@ export function consumersOf(state: State, path: string): Consumer[] {
 }
 
 function functionOf(path: string, { owners, callers }: EmbeddedQuery): Consumer {
-  const owner = owners[0]?.replace(/^exports:|^module\.exports\.?|^default$|^\[.*/, '') ?? '';
+  const owner = owners[0]?.replace(/^exports:|^module\.exports(?:\.|$)|^default$|^\[.*/, '') ?? '';
   // Each caller's arguments may name other tables.
   const caller = callers?.[0] ? `<${callers[0].path}#${callers[0].owner}` : '';
   return owner === ''
