@@ -162,3 +162,22 @@ it('"Add Lineage Link" keeps comments, and its entry joins the graph', () => {
   workspace.setBuffer('headwater.yml', text);
   expect(service.tags({ tag: 'pii' }).tags[0]?.paths).toMatchObject([{ name: 'Leads', column: 'email' }]);
 });
+
+it('a tag on a name that matches nothing is a gap, and is not said to be set', () => {
+  const { service } = open(
+    `${PEOPLE}--- staff.sql
+create table staff (mail text);
+--- headwater.yml
+tags:
+  apply:
+    - { tag: phi, asset: people, columns: [plan, mail] }
+    - { tag: phi, asset: staff, columns: [mail] }
+    - { tag: pci, asset: crads }`,
+    SNOWFLAKE,
+  );
+  const [phi] = service.tags({ tag: 'phi' }).tags;
+  expect(phi?.origins.map(({ name, column }) => `${name}.${column}`)).toEqual(['db.raw.people.plan', 'staff.mail']);
+  expect(phi?.gaps).toMatchObject([{ name: 'db.raw.people', column: 'mail', file: 'headwater.yml', line: 3 }]);
+  expect(service.tags({ tag: 'pci' }).tags[0]?.gaps[0]?.reason).toContain('There is no asset called crads.');
+  expect(service.tags({}).tags.map(({ tag, gaps }) => `${tag} ${gaps.length}`)).toEqual(['pci 1', 'phi 1', 'pii 0']);
+});
