@@ -161,3 +161,21 @@ select {{ same('e.email', "o.email || 'e.email'", ref('email')) }} as x from {{ 
   expect(files).toContain(`{{ same('e.address', "o.email || 'e.email'", ref('email')) }}`);
   expect(leftOver).toEqual([]);
 });
+
+test('takes the tags in headwater.yml along, and leaves those of other tables', () => {
+  const config = (column: string) => `
+--- headwater.yml
+tags:
+  apply:
+    - { tag: pii, asset: staff, columns: [email] }
+    - tag: pii
+      asset: users
+      columns: [id, ${column}]`;
+  const schema = (column: string) => `
+--- schema.sql
+create table users (id int, ${column} text); create table staff (email text)`;
+  expect(renamed(config("'email'") + schema('ema$0il'))).toEqual({
+    leftOver: [],
+    files: config('address') + schema('address'),
+  });
+});

@@ -15,6 +15,7 @@ import { UserError } from '../user-error';
 import { applyEdits, type TextEdit } from './edits';
 import { renameInUnit } from './in-unit';
 import { columnId, OriginSearch, type Origin } from './origin';
+import { tagEdits } from './tags';
 import { unrenderedUses, type LeftOver } from './unrendered';
 
 export interface Rename {
@@ -140,7 +141,10 @@ function spread(
     byFile.set(path, results);
     for (const { exported } of results) exported.forEach(add);
   }
-  const documented = [...addresses.values()].flatMap((address) => yamlEdits(context, address, to));
+  const documented = [...addresses.values()].flatMap((address) => [
+    ...yamlEdits(context, address, to),
+    ...tagEdits(context.workspace, address, to),
+  ]);
   const results = [...byFile.values()].flat();
   const edits = [...documented, ...results.flatMap((result) => result.edits)];
   return {
