@@ -5,8 +5,10 @@ import { acceptedReason } from './accept';
 import type { Step } from './drift';
 import { findBlocked } from './findings/blocked';
 import { findBrokenDeclarations } from './findings/declared';
+import { findLostTags } from './findings/lost-tags';
 import { findMentions, findStaleIndexes } from './findings/mentions';
 import { findSensitiveReach } from './findings/sensitive';
+import { findStoredQueryReaders } from './findings/stored-queries';
 import type { Draft, Run } from './run';
 import { describeUnchecked } from './unchecked';
 
@@ -27,6 +29,8 @@ export function buildReport(run: Run, base: string, supposed: readonly Change[])
     ...found,
     ...blocked,
     ...findMentions(run, summaries),
+    ...findStoredQueryReaders(run),
+    ...findLostTags(run),
     ...findStaleIndexes(run, summaries),
   ]).map((draft) => {
     const change = draft.cause?.change;
@@ -79,7 +83,7 @@ function describe(run: Run, draft: Draft, change: number | null): Finding {
     verdict,
     asset,
     name: run.nameOf(asset),
-    assetKind: run.kindOf(asset),
+    assetKind: draft.kind ?? run.kindOf(asset),
     column,
     file,
     line: file === null ? null : (draft.line ?? 1),

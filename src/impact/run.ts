@@ -11,6 +11,8 @@ import { lineMapper } from './line-map';
 export interface Draft extends Pick<Finding, 'verdict' | 'asset' | 'column' | 'span' | 'message' | 'fullRefresh'> {
   readonly file: string | undefined;
   readonly line: number | undefined;
+  /** The consumer's kind, where the graph does not hold it. */
+  readonly kind?: string;
   /** What reaches the consumer. */
   readonly cause: Step | undefined;
 }

@@ -16,6 +16,11 @@ export function describeUnchecked(run: Run, summaries: readonly FileSummary[]): 
     ...(snapshots.length > 0
       ? snapshots.flatMap(describeSnapshotGaps)
       : ['Consumers outside these files, such as warehouse views and dashboards. `headwater sync` adds them.']),
+    ...(summaries.some(({ kind }) => kind === 'dbt')
+      ? [
+          'dbt code that this target and these vars do not run: other Jinja branches, macros for other adapters, and disabled models.',
+        ]
+      : []),
     'Errors that depend on data or on types, such as a failed cast.',
   ];
 }

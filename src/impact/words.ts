@@ -18,7 +18,10 @@ export function reasonWords(run: Run, asset: AssetId, cause: Step | undefined): 
   if (!cause) return '';
   if (cause.asset !== asset || cause.previous) return `, through ${stepWords(run, cause)}`;
   const file = cause.change?.file;
-  return file !== undefined && run.isEdited(file)
-    ? `, because of the edit in ${file}`
-    : ', because a macro, var or setting changed its SQL';
+  if (file !== undefined && run.isEdited(file)) return `, because of the edit in ${file}`;
+  // Jinja can ask for a relation's columns, and then its SQL changes with no macro, var or setting touched.
+  const reshaped = run.graph.upstream(asset).find((id) => id !== asset && run.drifts.get(id)?.shape);
+  return reshaped === undefined
+    ? ', because a macro, var, setting or other model changed its SQL'
+    : `, because its Jinja gives other SQL after the change to the columns of ${run.nameOf(reshaped)}`;
 }

@@ -169,3 +169,20 @@ models:
   expect(verdicts(staging('id, amount'))).toEqual(['rows']);
   expect(verdicts(staging('id, email, amount + 1 as amount'))).toEqual([]);
 });
+
+test('a model whose Jinja reads the changed columns does not blame a macro', () => {
+  const counter = `
+--- models/width.sql
+select {{ adapter.get_columns_in_relation(ref('stg')) | length }} as n`;
+  const { findings } = reportOf(BASE + counter, staging('id, amount'));
+  expect(findings.map(({ message }) => message)).toEqual([
+    'width.n may differ, because its Jinja gives other SQL after the change to the columns of stg.',
+  ]);
+});
+
+test('an edit in a branch that this run does not take is said not to be checked', () => {
+  const model = (extra: string) => staging(`id {% if var('wide', false) %}, ${extra}{% endif %}`);
+  const { changes, unchecked } = reportOf(`${SEED}\n${model('email')}`, model('amount'));
+  expect(changes).toEqual([]);
+  expect(unchecked.join()).toContain('other Jinja branches');
+});

@@ -261,3 +261,61 @@ test('deleting one of two tables with the same name does not rename the other', 
   const { changes } = reportOf(copy('duckdb') + copy('postgres'), '--- postgres/t.sql\n', {});
   expect(changes.map(({ kind, file }) => `${kind} ${file}`)).toEqual(['asset-removed postgres/t.sql']);
 });
+
+test('a mention by the last part of a name does not claim the whole name', () => {
+  const files = '--- t.sql\ncreate table hosp.t (id int, email text);\n--- odd.sql\nfrobnicate t (email);';
+  const { findings } = reportOf(files, '--- t.sql\ncreate table hosp.t (id int);');
+  expect(findings[0]?.message).toContain('names t, which may be hosp.t, in');
+});
+
+describe('a bare query that a script may store under the name of its file', () => {
+  const query = (sql: string) => `--- concepts/age.sql\n${sql}`;
+  const files = `${query('select id, years from patients')}
+--- score.sql
+select id,
+  years from derived.age
+--- ids.sql
+select id from derived.age
+--- namesake.sql
+select years, species from zoo.age`;
+
+  test.each([
+    ['a renamed column', 'select id, years as n from patients', ['unknown score.sql:2']],
+    ['a filter', 'select id, years from patients where id > 1', ['unknown ids.sql:1', 'unknown score.sql:2']],
+    ['a new column', 'select id, years, sex from patients', []],
+    ['its deletion', '', ['unknown ids.sql:1', 'unknown score.sql:2']],
+  ])('casts doubt on the readers that %s would reach', (_, sql, expected) => {
+    checkFindings(files, query(sql), expected);
+  });
+
+  test('is not a table that SQL fills, nor one that it reads', () => {
+    const filled = `${files}\n--- make.sql\ncreate table derived.age as select id, years from people`;
+    checkFindings(filled, query('select id from patients'), []);
+    const reading = `${query('select id, years from derived.age')}\n--- score.sql\nselect years from derived.age`;
+    checkFindings(reading, query('select id from derived.age'), []);
+  });
+});
+
+describe('a tag in headwater.yml', () => {
+  const config = (column: string) =>
+    `--- headwater.yml\ntags:\n  apply:\n    - { tag: pii, asset: t, columns: [${column}] }`;
+  const view = (name: string, items: string) => `--- t.sql\ncreate view ${name} as select ${items} from raw\n`;
+  const files = view('t', 'id, email') + config('email');
+
+  test('is reported when its column or its table loses the name', () => {
+    expect(reportOf(files, view('t', 'id, email as mail')).findings).toMatchObject([
+      {
+        verdict: 'shape',
+        file: 'headwater.yml',
+        line: 3,
+        message: 't.email is now called mail, so it is no longer tagged pii.',
+      },
+    ]);
+    checkFindings(files, view('u', 'id, email'), ['shape headwater.yml:3']);
+  });
+
+  test('is not reported once it follows, or for another column', () => {
+    checkFindings(files, view('t', 'id, email as mail') + config('mail'), []);
+    checkFindings(files, view('t', 'email'), []);
+  });
+});

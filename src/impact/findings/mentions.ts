@@ -86,7 +86,7 @@ function wordsOf(run: Run, summary: FileSummary): ReadonlySet<string> {
 const UNNAMED_USE = /(?:\bselect|\bdistinct|\breturning|[.,])\s*\*|\b(?:insert|merge|copy|load|natural)\b/i;
 
 /** Where only some columns changed, a file that uses none of them is not affected. */
-function mayUseChange(run: Run, summary: FileSummary, asset: AssetId): boolean {
+export function mayUseChange(run: Run, summary: FileSummary, asset: AssetId): boolean {
   const drift = run.drifts.get(asset);
   if (!drift || drift.gone || drift.rows || drift.unknown) return true;
   const words = wordsOf(run, summary);
@@ -109,6 +109,9 @@ function mention(run: Run, { path, flows }: FileSummary, word: string, cause: St
   const line = 1 + lines.findIndex((text) => text.match(WORD)?.includes(word));
   const asset =
     (flows.findLast(({ evidence }) => (evidence.place?.line ?? 0) <= line) ?? flows[0])?.target ?? `file:${path}`;
-  const message = `This file names ${run.nameOf(cause.asset)} in a way that could not be followed. Check it by hand.`;
+  const name = run.nameOf(cause.asset);
+  // Only the last part of the name was matched, and another schema may have a table of that name too.
+  const named = name.toLowerCase() === word ? name : `${word}, which may be ${name},`;
+  const message = `This file names ${named} in a way that could not be followed. Check it by hand.`;
   return { verdict: 'unknown', asset, column: null, file: path, line, message, cause };
 }
