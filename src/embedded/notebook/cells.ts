@@ -9,26 +9,33 @@ export interface Cell {
   readonly start: number;
 }
 
-const SEPARATOR = /^# COMMAND -+[ \t]*$/gm;
-const MAGIC_LINE = /^# MAGIC ?(.*(?:\r\n?|\n|$))/gm;
+const MARKS = {
+  python: { separator: /^# COMMAND -+[ \t]*$/gm, magicLine: /^# MAGIC ?(.*(?:\r\n?|\n|$))/gm },
+  sql: { separator: /^-- COMMAND -+[ \t]*$/gm, magicLine: /^-- MAGIC ?(.*(?:\r\n?|\n|$))/gm },
+};
 const MAGIC = /^\s*(?:--.*\s+)?%%?(\w+)/;
 const JSON_MARK = /["[\]{}]/g;
 
-/** The cells of a notebook in Databricks' source format. A plain Python file is one cell. */
-export function sourceCells(text: string): Cell[] {
-  const ends = [...Array.from(text.matchAll(SEPARATOR), ({ index }) => index), text.length];
+export function cellsOf(path: string, text: string): Cell[] {
+  return /\.ipynb$/i.test(path) ? jupyterCells(text) : sourceCells(text, /\.sql$/i.test(path) ? 'sql' : 'python');
+}
+
+/** The cells of a notebook in Databricks' source format. A plain file is one cell. */
+function sourceCells(text: string, language: keyof typeof MARKS): Cell[] {
+  const { separator, magicLine } = MARKS[language];
+  const ends = [...Array.from(text.matchAll(separator), ({ index }) => index), text.length];
   return ends.map((end, index) => {
     const start = ends[index - 1] ?? 0;
-    const magic = Array.from(text.slice(start, end).matchAll(MAGIC_LINE), (line) => {
+    const magic = Array.from(text.slice(start, end).matchAll(magicLine), (line) => {
       const lineEnd = start + line.index + line[0].length;
       return verbatim(text, { start: lineEnd - (line[1] ?? '').length, end: lineEnd });
     });
-    return cellOf(magic.length > 0 ? magic : [verbatim(text, { start, end })], 'python');
+    return cellOf(magic.length > 0 ? magic : [verbatim(text, { start, end })], language);
   });
 }
 
 /** The code cells of a Jupyter notebook. The JSON is scanned rather than parsed, to learn where each string is. */
-export function jupyterCells(text: string): Cell[] {
+function jupyterCells(text: string): Cell[] {
   const cells: Piece[][] = [];
   const open: string[] = [];
   let cell = { type: '', source: [] as Piece[] };
