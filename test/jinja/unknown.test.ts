@@ -24,6 +24,7 @@ test.each([
   ['{{ live.rows[0].name | upper + 1 }}', '?'],
   ["{{ ('a_' ~ live ~ '_b') | upper | replace('0', '1') }}", 'A_?_B'],
   ["{{ (['a'] + live) | join(', ') }}", 'a, ?'],
+  ["{{ '-'.join('a' ~ live) }} {{ set([]).union('a' ~ live) | join }}", '? ?'],
   ["{{ '%s.%s' % ('s', live) }} {{ '{:>9}'.format(live) }}", 's.? ?'],
   [
     "{{ ('a' ~ live) == 'a' }} {{ ('a' ~ live) | length }} {{ ('a' ~ live)[:3] }} {{ ('a' ~ live).split('_') }}",

@@ -1,4 +1,5 @@
 import { spend, spendOn } from '../limits';
+import { unknownIn } from '../unknown';
 import {
   type Dict,
   EmptyGenerator,
@@ -89,7 +90,9 @@ export function iterate(value: Value): readonly Value[] {
   if (value instanceof HostObject && value.items) return value.items();
   if (typeof value === 'string') {
     spend(value.length >> 2);
-    return Array.from(value);
+    // Taken apart, a hole would be no hole.
+    const unknown = unknownIn(value);
+    return unknown ? [unknown] : Array.from(value);
   }
   spendOn(value);
   if (value instanceof Map || value instanceof Set) return [...value.keys()];
