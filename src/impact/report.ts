@@ -2,6 +2,7 @@ import { VERDICTS, type Change, type Finding, type ImpactReport, type PathStep }
 import { groupBy, lastBy } from '../support/collections';
 import type { Workspace } from '../workspace';
 import { acceptedReason } from './accept';
+import { relocation } from './compare/relocation';
 import type { Step } from './drift';
 import { findBlocked } from './findings/blocked';
 import { findBrokenDeclarations } from './findings/declared';
@@ -22,7 +23,8 @@ export function buildReport(run: Run, base: string, supposed: readonly Change[])
     run,
     found.filter(({ verdict, fullRefresh }) => verdict === 'breaks' && !fullRefresh),
   );
-  const changes = [...supposed, ...[...run.changes.values()].flat()].sort(byPlace);
+  const relocations = [...run.touched.keys()].flatMap((asset) => relocation(run, asset) ?? []);
+  const changes = [...supposed, ...relocations, ...[...run.changes.values()].flat()].sort(byPlace);
   const indexes = new Map(changes.map((change, index) => [identity(change), index]));
   const accepted = run.working.config().accepted ?? [];
   const findings = withoutOutranked([

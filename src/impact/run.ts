@@ -118,7 +118,7 @@ export class Run {
   }
 
   nameOf(asset: AssetId): string {
-    return this.graph.asset(asset)?.name ?? this.formerFacts(asset)?.name ?? asset;
+    return this.graph.asset(asset)?.name ?? this.formerFacts(asset)?.name ?? asset.replace(/^file:/, '');
   }
 
   kindOf(asset: AssetId): string {

@@ -186,3 +186,37 @@ test('an edit in a branch that this run does not take is said not to be checked'
   expect(changes).toEqual([]);
   expect(unchecked.join()).toContain('other Jinja branches');
 });
+
+const OUTSIDE = `${BASE}\n--- report.sql\nselect id from analytics.stg\n--- models/m.sql\nselect id from {{ ref('stg') }}`;
+
+test.each([
+  ['deleted', '--- models/stg.sql\n', 'asset-removed'],
+  ['disabled', staging('{{ config(enabled=false) }} id, email, amount'), 'asset-removed'],
+  ['renamed', `${staging('id, email, amount').replace('stg', 'people')}\n--- models/stg.sql\n`, 'asset-renamed'],
+])('a model that is %s breaks the SQL that spells out its table, and is the only change', (_, edit, kind) => {
+  const report = reportOf(OUTSIDE, edit);
+  expect(findingLines(report)).toEqual(['breaks models/m.sql:1', 'breaks report.sql:1']);
+  expect(report.changes.map((change) => change.kind)).toEqual([kind]);
+  expect(report.findings.map(({ change }) => change)).toEqual([0, 0]);
+});
+
+test('an edited reader of a moved table breaks, unless it now reads another', () => {
+  const moved = (table: string) =>
+    `${staging("{{ config(alias='people') }} id, email, amount")}\n--- report.sql\nselect id, email from ${table}`;
+  checkFindings(OUTSIDE, moved('analytics.stg'), ['breaks report.sql:1']);
+  checkFindings(OUTSIDE, moved('analytics.people'), []);
+  checkFindings(OUTSIDE, moved('raw.stg'), []);
+});
+
+test.each([
+  ["alias='people'", /^stg is now built as \S*people, not \S*stg\.$/],
+  ["materialized='ephemeral'", /^stg is no longer built as \S*stg\.$/],
+])('%s is a change, though nothing here names the table', (config, message) => {
+  const { changes } = reportOf(BASE, staging(`{{ config(${config}) }} id, email, amount`));
+  expect(changes.map((change) => change.message)).toEqual([expect.stringMatching(message)]);
+});
+
+test('a source that is no longer declared keeps its table, for the SQL that spells it out', () => {
+  const source = (table: string) => `--- models/sources.yml\nsources: [{ name: app, tables: [{ name: ${table} }] }]`;
+  checkFindings(`${BASE}\n--- report.sql\nselect id from app.users\n${source('users')}`, source('other'), []);
+});

@@ -306,6 +306,7 @@ describe('a tag in headwater.yml', () => {
     expect(reportOf(files, view('t', 'id, email as mail')).findings).toMatchObject([
       {
         verdict: 'shape',
+        name: 'headwater.yml',
         file: 'headwater.yml',
         line: 3,
         message: 't.email is now called mail, so it is no longer tagged pii.',

@@ -54,7 +54,7 @@ export function compareAsset(run: Run, asset: AssetId, vanished: Map<AssetId, Pr
     if (former) [drift.formerly, before] = former;
     else changes = [newChange(run, asset, 'asset-added', after.place, `${run.nameOf(asset)} was added.`)];
   }
-  if (isRewritten && changes.length === 0)
+  if (isRewritten && changes.length === 0 && !files.some((file) => onlyLostRef(run, file)))
     changes = [
       ...describeChanges(run, asset, rewrittenPart(run, before), rewrittenPart(run, edited)),
       ...takenFromUnknown(run, asset, before, after),
@@ -66,6 +66,13 @@ export function compareAsset(run: Run, asset: AssetId, vanished: Map<AssetId, Pr
     fillDrift(run, comparison);
   else return { ...comparison, before: after, edited: after };
   return comparison;
+}
+
+/** A `ref` to a node that is gone renders as other SQL, which is a break of the file and no change to it. */
+function onlyLostRef(run: Run, file: string): boolean {
+  if (run.isEdited(file) || !run.working.summary(file)?.faults.some(({ code }) => code === 'missing-ref')) return false;
+  const flows = run.baseline.summary(file)?.flows ?? [];
+  return flows.some(({ upstream }) => upstream.some(({ asset }) => run.drifts.get(asset)?.gone));
 }
 
 /** Another writer of the table may now resolve differently, but that is an effect of the edit and no part of it. */

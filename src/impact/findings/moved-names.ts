@@ -1,5 +1,7 @@
 import { columnKey, type AssetId } from '../../model/asset';
-import type { Flow } from '../../model/flow';
+import type { AssetUse, Flow } from '../../model/flow';
+import { BUILT_KINDS, relocation } from '../compare/relocation';
+import { firstStep } from '../drift';
 import type { Draft, Run } from '../run';
 import { draftAt, formerFlows, formerUpstream } from './flow-drafts';
 
@@ -46,19 +48,37 @@ export function resolvesElsewhere(run: Run, flow: Flow): Draft[] {
   return [...lost, ...captured];
 }
 
-/** SQL that spells out a dbt node's table, which an alias or schema has now moved. */
+/** SQL that spells out the table of a dbt node which is gone or is built elsewhere. The name now leads to no node. */
 export function readsOldName(run: Run, flow: Flow): Draft[] {
   const file = flow.evidence.place?.file;
-  if (file === undefined || !run.differing.has(file) || run.isRewritten(file)) return [];
+  if (file === undefined || !run.differing.has(file)) return [];
   const before = formerUpstream(run, file, flow.target);
-  const moved = before.find(
-    (asset) =>
-      run.working.dbtNode(asset) && !run.drifts.get(asset)?.gone && !run.graph.upstream(flow.target).includes(asset),
+  const isStray = ({ asset }: AssetUse): boolean =>
+    !before.includes(asset) &&
+    !run.graph.asset(asset)?.facts.some(({ defines, evidence }) => defines && evidence.origin === 'code');
+  const strays = flow.upstream.filter(isStray);
+  if (strays.length === 0) return [];
+  const left = [...new Set(before)].filter(
+    (asset) => BUILT_KINDS.has(run.kindOf(asset)) && !flow.upstream.some((use) => use.asset === asset),
   );
-  const stray = flow.upstream.find(({ asset }) => !before.includes(asset) && run.graph.asset(asset)?.defined === false);
-  if (moved === undefined || !stray) return [];
-  const message = `${run.nameOf(moved)} is no longer built as ${run.nameOf(stray.asset)}.`;
-  return [{ verdict: 'breaks', asset: flow.target, column: null, file, line: stray.line, message, cause: undefined }];
+  return left.flatMap((node): Draft[] => {
+    const former = run.baseline.graph().asset(node)?.relation;
+    const isSame = (a: string | undefined, b: string | undefined): boolean => a?.toLowerCase() === b?.toLowerCase();
+    const namesake = strays.find(({ asset }) => {
+      const named = run.graph.asset(asset)?.relation;
+      // An edit may have pointed the reader at another schema's table on purpose.
+      return (
+        named && isSame(named.name, former?.name) && (!run.isRewritten(file) || isSame(named.schema, former?.schema))
+      );
+    });
+    // Production may build it under yet another name, and unedited SQL can have strayed for no other reason.
+    const stray = namesake ?? (run.isRewritten(file) ? undefined : strays[0]);
+    const moved = relocation(run, node);
+    const cause = run.drifts.get(node)?.gone ?? (moved && firstStep(moved));
+    if (!stray || (!cause && run.isRewritten(file))) return [];
+    const message = `${run.nameOf(node)} is no longer built as ${run.nameOf(stray.asset)}.`;
+    return [{ verdict: 'breaks', asset: flow.target, column: null, file, line: stray.line, message, cause }];
+  });
 }
 
 /** Whether the name is used, unqualified, in a query that also reads a table with unknown columns. */
