@@ -11,6 +11,7 @@ import { findDifferences } from './findings/consumers';
 import { findDoubts, unreadEdit } from './findings/doubts';
 import { findIncrementalEffects } from './findings/incremental';
 import { followOutsideFlow, passRemovalsThroughStars } from './findings/outside';
+import { findSettingEffects } from './findings/settings';
 import { findTemplateFaults } from './findings/template-faults';
 import type { Draft, Run } from './run';
 
@@ -77,12 +78,13 @@ function findAll(run: Run, comparison: Comparison, flows: readonly Flow[]): Draf
     ...unread,
     ...findBreaks(run, comparison, [...flows.filter(hasSql), ...outside]),
     ...run.filesOf(asset).flatMap((file) => findTemplateFaults(run, comparison, file)),
-    ...findLostConfigColumns(run, comparison),
     ...findDifferences(run, comparison),
     ...flows.filter(hasSql).flatMap((flow) => passRemovalsThroughStars(run, comparison, flow)),
     ...outside.flatMap((flow) => followOutsideFlow(run, comparison, flow)),
     ...findDoubts(run, comparison, flows),
     ...findIncrementalEffects(run, comparison),
+    ...findSettingEffects(run, comparison),
+    ...findLostConfigColumns(run, comparison),
   ];
 }
 

@@ -5,9 +5,11 @@ import { acceptedReason } from './accept';
 import { relocation } from './compare/relocation';
 import type { Step } from './drift';
 import { findBlocked } from './findings/blocked';
+import { findDdlEffects } from './findings/ddl';
 import { findBrokenDeclarations } from './findings/declared';
 import { findLostTags } from './findings/lost-tags';
 import { findMentions, findStaleIndexes } from './findings/mentions';
+import { fatalProblems, findProjectFaults } from './findings/project-faults';
 import { findSensitiveReach } from './findings/sensitive';
 import { findStoredQueryReaders } from './findings/stored-queries';
 import type { Draft, Run } from './run';
@@ -18,7 +20,12 @@ const MAX_PATH = 24;
 
 export function buildReport(run: Run, base: string, supposed: readonly Change[]): ImpactReport {
   const summaries = run.working.summaries();
-  const found = [...run.drafts.values(), findBrokenDeclarations(run)].flat();
+  const found = [
+    ...run.drafts.values(),
+    findBrokenDeclarations(run),
+    findProjectFaults(run),
+    findDdlEffects(run, summaries),
+  ].flat();
   const blocked = findBlocked(
     run,
     found.filter(({ verdict, fullRefresh }) => verdict === 'breaks' && !fullRefresh),
@@ -113,7 +120,8 @@ function halfTypedFiles(run: Run): string[] {
     [
       ...(workspace.summary(path)?.problems ?? []),
       ...workspace.settingsProblems().filter(({ file }) => file === path),
-    ].filter(({ code }) => code === 'syntax' || code === 'jinja' || code === 'yaml').length;
+    ].filter(({ code }) => code === 'syntax' || code === 'jinja' || code === 'yaml').length +
+    fatalProblems(workspace, path).filter(({ code }) => code !== 'dbt').length;
   return [...run.differing].filter(
     (file) => run.isEdited(file) && broken(run.working, file) > broken(run.baseline, file),
   );

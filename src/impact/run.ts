@@ -6,6 +6,7 @@ import { groupBy } from '../support/collections';
 import type { Workspace } from '../workspace';
 import type { Drift, Step } from './drift';
 import { lineMapper } from './line-map';
+import { reconfiguredBy } from './reconfigured';
 
 /** A finding before the report is put together. */
 export interface Draft extends Pick<Finding, 'verdict' | 'asset' | 'column' | 'span' | 'message' | 'fullRefresh'> {
@@ -54,6 +55,10 @@ export class Run {
           this.touched.set(id, (this.touched.get(id) ?? new Set<string>()).add(file));
         }
       }
+    }
+    for (const asset of [...this.differing].flatMap((file) => reconfiguredBy(baseline, working, file))) {
+      const file = this.graph.asset(asset)?.place?.file;
+      if (file !== undefined && !this.touched.has(asset)) this.touched.set(asset, new Set([file]));
     }
   }
 

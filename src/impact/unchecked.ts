@@ -21,6 +21,16 @@ export function describeUnchecked(run: Run, summaries: readonly FileSummary[]): 
           'dbt code that this target and these vars do not run: other Jinja branches, macros for other adapters, and disabled models.',
         ]
       : []),
+    ...(hasEditedDbtYaml(run)
+      ? [
+          "dbt settings that alter no node's SQL or rows: quoting, on-run-start and on-run-end, access, unit tests, doc blocks, package versions, and how a metric aggregates or filters.",
+        ]
+      : []),
     'Errors that depend on data or on types, such as a failed cast.',
   ];
+}
+
+function hasEditedDbtYaml(run: Run): boolean {
+  const isYaml = (file: string): boolean => /(?<!headwater)\.ya?ml$/i.test(file);
+  return run.working.dbtRoots().length > 0 && [...run.differing].some((file) => isYaml(file) && run.isEdited(file));
 }

@@ -30,6 +30,8 @@ export function findBlocked(run: Run, breaks: readonly Draft[]): Draft[] {
   const blocked: Draft[] = [];
   const seen = new Set<object>();
   for (const [asset, { step, culprit }] of failing) {
+    // Whatever reads a table that is gone either breaks itself, or ran while it was there.
+    if (run.drifts.get(asset)?.gone) continue;
     for (const flow of run.graph.readers(asset)) {
       const { target, evidence } = flow;
       if (

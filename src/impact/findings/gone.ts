@@ -63,9 +63,9 @@ export function writesWhatIsGone(run: Run, { drift }: Comparison, flows: readonl
   );
 }
 
-/** A statement that runs once, ahead of the DROP or ALTER in the same script or sequence of migrations. */
+/** A statement that runs once, ahead of the DROP or ALTER in the same script or sequence of migrations, or is that ALTER. */
 function runsBefore(run: Run, flow: Flow, { change }: Step): boolean {
   const { place, origin } = flow.evidence;
   if (!place || !change || origin !== 'code' || run.keepsReading(flow.target)) return false;
-  return place.file === change.file ? place.line < change.line : run.working.runsBefore(place.file, change.file);
+  return place.file === change.file ? place.line <= change.line : run.working.runsBefore(place.file, change.file);
 }

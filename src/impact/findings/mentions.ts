@@ -76,7 +76,7 @@ export function findStaleIndexes(run: Run, summaries: readonly FileSummary[]): D
   });
 }
 
-function wordsOf(run: Run, summary: FileSummary): ReadonlySet<string> {
+export function wordsOf(run: Run, summary: FileSummary): ReadonlySet<string> {
   let words = wordsByFile.get(summary);
   if (!words) wordsByFile.set(summary, (words = new Set(run.working.text(summary.path)?.toLowerCase().match(WORD))));
   return words;
@@ -104,7 +104,7 @@ function isLinked({ flows, assets }: FileSummary, asset: AssetId): boolean {
   );
 }
 
-function mention(run: Run, { path, flows }: FileSummary, word: string, cause: Step): Draft {
+export function mention(run: Run, { path, flows }: FileSummary, word: string, cause: Step): Draft {
   const lines = (run.working.text(path) ?? '').toLowerCase().split(/\r\n?|\n/);
   const line = 1 + lines.findIndex((text) => text.match(WORD)?.includes(word));
   const asset =

@@ -7,6 +7,7 @@ import { spanTouches, textOf, type Span } from '../../text/span';
 import type { Workspace } from '../../workspace';
 import { intern } from '../../support/intern';
 import type { AnalysedFragment, FileAnalysis, FileSummary } from '../../workspace/types';
+import { ddlFacts, type DdlFact } from './ddl';
 import { hashText } from './hash';
 import { changesRows, rowsOf } from './rows';
 import type { Scribe } from './scribe';
@@ -24,6 +25,7 @@ export interface Meaning {
   readonly opaqueLine: number | undefined;
   /** Each CREATE INDEX, with the words after its table's name, in lower case. */
   readonly indexes: readonly { readonly asset: AssetId; readonly words: readonly string[]; readonly line: number }[];
+  readonly ddl: readonly DdlFact[];
 }
 
 /** What one statement does to one asset. */
@@ -81,6 +83,7 @@ function buildMeaning(analysis: FileAnalysis): Meaning {
   const effects: Effect[] = [];
   const opaque: { words: string; line: number }[] = [];
   const indexes: Meaning['indexes'][number][] = [];
+  const ddl: DdlFact[] = [];
   for (const part of analysis.fragments) {
     const scribe = newScribe(terms, analysis, part, lines);
     const state = scriptState(part.script);
@@ -88,6 +91,7 @@ function buildMeaning(analysis: FileAnalysis): Meaning {
     for (const statement of part.lineage.statements)
       effects.push(...effectsOf(scribe, analysis, part, state, statement));
     indexes.push(...indexesOf(scribe, part));
+    for (const fact of ddlFacts(scribe, part)) ddl.push(fact);
     for (const span of [...state.opaque, ...unreadSpans(part)]) {
       opaque.push({ words: wordsOf(part.fragment.sql, [span], part.dialect), line: scribe.lineOf(span) });
     }
@@ -95,6 +99,7 @@ function buildMeaning(analysis: FileAnalysis): Meaning {
   return {
     terms: terms.finish(),
     indexes,
+    ddl,
     effects,
     opaque: hashText(opaque.map(({ words }) => words).join('\n')),
     opaqueLine: opaque[0]?.line,
