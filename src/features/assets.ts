@@ -109,3 +109,9 @@ export function writtenColumns(context: Context, path: string, address: ColumnAd
 export function writerFiles(graph: Graph, id: AssetId): string[] {
   return [...new Set(graph.writers(id).flatMap(({ evidence }) => (evidence.place ? [evidence.place.file] : [])))];
 }
+
+/** Names assets for a list. Namesakes with no file to tell them apart go by their ids, which hold the platform. */
+export function distinctNames(graph: Graph): (asset: Asset) => string {
+  const byName = groupBy([...graph.ids()], (id) => assetName(graph, id));
+  return ({ id, name, place }) => (!place && (byName.get(name)?.length ?? 0) > 1 ? id : name);
+}

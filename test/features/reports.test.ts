@@ -153,3 +153,17 @@ test('rendered SQL follows the unsaved text', () => {
   workspace.setBuffer(path, 'select {{ 6 * 7 }}');
   expect(service.renderedSql(at)).toBe('select 42');
 });
+
+test('doctor tells tables of one name apart by their platforms', () => {
+  const { service } = open(`--- mysql/visits.sql
+create table raw.visits (id int)
+--- postgres/a.sql
+select id from raw.visits
+--- duckdb/b.sql
+select id from raw.visits`);
+  const items = service.doctor().sections.find(({ id }) => id === 'unknown-columns')?.items ?? [];
+  expect(items.map(({ message }) => message.split(',')[0]).sort()).toEqual([
+    'raw.visits@duckdb',
+    'raw.visits@postgres',
+  ]);
+});

@@ -2,7 +2,7 @@ import { projectInfo } from '../../dbt';
 import type { DoctorItem, DoctorSection } from '../../protocol';
 import { groupBy } from '../../support/collections';
 import { count, shortList } from '../../support/words';
-import { countAssets, inPipeline, neighbours } from '../assets';
+import { countAssets, distinctNames, inPipeline, neighbours } from '../assets';
 import type { Context } from '../context';
 
 type Heading = Omit<DoctorSection, 'items'>;
@@ -77,6 +77,7 @@ function dbtSetUp({ workspace }: Context): DoctorSection {
 /** The most read first, since describing those mends the most. */
 function unknownColumns({ workspace }: Context): DoctorSection {
   const graph = workspace.graph();
+  const nameOf = distinctNames(graph);
   const items = [...graph.ids()]
     .flatMap((id) => graph.asset(id) ?? [])
     .filter(
@@ -90,7 +91,7 @@ function unknownColumns({ workspace }: Context): DoctorSection {
     .sort((a, b) => b.readers.length - a.readers.length || a.asset.name.localeCompare(b.asset.name))
     .map(({ asset, readers }) => ({
       ...asset.place,
-      message: `${asset.name}, read by ${countAssets(graph, readers)}`,
+      message: `${nameOf(asset)}, read by ${countAssets(graph, readers)}`,
     }));
   const remedy =
     'Add their DDL to the project, name a schema file, run "headwater sync", or for dbt sources run "dbt docs generate".';

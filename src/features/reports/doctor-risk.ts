@@ -5,7 +5,7 @@ import type { DoctorItem, DoctorSection } from '../../protocol';
 import { reach } from '../../support/collections';
 import { count } from '../../support/words';
 import { isVirtual } from '../../workspace';
-import { inPipeline, neighbours } from '../assets';
+import { distinctNames, inPipeline, neighbours } from '../assets';
 import type { Context } from '../context';
 
 /** Scoring an asset walks all that is below it, so only the likeliest are scored. */
@@ -19,6 +19,7 @@ const LEAST_COLUMN_REACH = 5;
 export function riskSections({ workspace }: Context): DoctorSection[] {
   const graph = workspace.graph();
   const ranked = rankedAssets(graph);
+  const nameOf = distinctNames(graph);
   const nodes = ranked.filter(({ id }) => workspace.dbtNode(id));
   return [
     {
@@ -32,9 +33,12 @@ export function riskSections({ workspace }: Context): DoctorSection[] {
       id: 'critical',
       title: 'Most critical assets',
       severity: 'info',
-      items: ranked.slice(0, MOST_CRITICAL).map(({ id, name, place }) => {
-        const { impactScore, downstream } = metricsOf(graph, id);
-        return item(`${name}: impact ${impactScore}, with ${count(downstream, 'asset')} downstream.`, place);
+      items: ranked.slice(0, MOST_CRITICAL).map((asset) => {
+        const { impactScore, downstream } = metricsOf(graph, asset.id);
+        return item(
+          `${nameOf(asset)}: impact ${impactScore}, with ${count(downstream, 'asset')} downstream.`,
+          asset.place,
+        );
       }),
     },
     {
