@@ -26,7 +26,7 @@ export function describeUnchecked(run: Run, summaries: readonly FileSummary[]): 
           "dbt settings that alter no node's SQL or rows: quoting, on-run-start and on-run-end, access, unit tests, doc blocks, package versions, and how a metric aggregates or filters.",
         ]
       : []),
-    'Errors that depend on data or on types, such as a failed cast.',
+    'Errors that depend on data or on types, such as a failed cast, or on keys and constraints.',
   ];
 }
 

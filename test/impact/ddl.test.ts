@@ -1,5 +1,5 @@
-import { test } from 'vitest';
-import { checkFindings } from './check';
+import { expect, test } from 'vitest';
+import { checkFindings, findingLines, reportOf } from './check';
 
 const procedure = (parameters: string) =>
   `--- p.sql\ncreate procedure p(${parameters}) language sql as $$ delete from log $$;`;
@@ -18,6 +18,12 @@ const migration = (sql: string) => `--- migrations/002_next.sql\n${sql}`;
 
 test('renaming a table breaks its users, and not the migration that renames it', () => {
   checkFindings(FILES, migration('alter table s.t rename to t2;'), ['breaks load.sql:1', 'breaks report.sql:1']);
+});
+
+test('renaming a view breaks nothing once its readers follow', () => {
+  const files = '--- migrations/001_start.sql\ncreate view v as select 1 as a;\n--- q.sql\nselect a from v;';
+  const report = reportOf(files, `${migration('alter view v rename to v2;')}\n--- q.sql\nselect a from v2;`);
+  expect(findingLines(report).join()).not.toMatch(/breaks|blocked/);
 });
 
 test('a new NOT NULL column puts in doubt the later INSERTs that omit it', () => {

@@ -1,4 +1,4 @@
-import { columnKey } from '../../model/asset';
+import { columnKey, type AssetId } from '../../model/asset';
 import type { Flow } from '../../model/flow';
 import type { Comparison } from '../compare/comparison';
 import type { Step } from '../drift';
@@ -10,7 +10,7 @@ export function readsWhatIsGone(run: Run, flow: Flow): Draft[] {
   const isNote = run.kindOf(flow.target) === 'documentation';
   const tables = flow.upstream.flatMap(({ asset }) => {
     const gone = run.drifts.get(asset)?.gone;
-    if (!gone || asset === flow.target || runsBefore(run, flow, gone)) return [];
+    if (!gone || asset === flow.target || runsBefore(run, flow, gone) || renames(run, flow, asset)) return [];
     return [
       draftAt(
         flow,
@@ -63,9 +63,17 @@ export function writesWhatIsGone(run: Run, { drift }: Comparison, flows: readonl
   );
 }
 
-/** A statement that runs once, ahead of the DROP or ALTER in the same script or sequence of migrations, or is that ALTER. */
+/** A statement that runs once, ahead of the DROP or ALTER in the same script or sequence of migrations. */
 function runsBefore(run: Run, flow: Flow, { change }: Step): boolean {
   const { place, origin } = flow.evidence;
   if (!place || !change || origin !== 'code' || run.keepsReading(flow.target)) return false;
-  return place.file === change.file ? place.line <= change.line : run.working.runsBefore(place.file, change.file);
+  return place.file === change.file ? place.line < change.line : run.working.runsBefore(place.file, change.file);
+}
+
+/** A RENAME is one statement that reads the old name and drops it. */
+function renames(run: Run, flow: Flow, asset: AssetId): boolean {
+  const { place } = flow.evidence;
+  const flows = place ? (run.working.summary(place.file)?.flows ?? []) : [];
+  const start = flows.find((each) => each === flow)?.span.start;
+  return flows.some(({ target, operation, span }) => target === asset && operation === 'drop' && span.start === start);
 }
