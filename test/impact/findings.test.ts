@@ -320,3 +320,9 @@ describe('a tag in headwater.yml', () => {
     checkFindings(files, view('t', 'email'), []);
   });
 });
+
+test('each of two stars over unknown tables is compared with itself', () => {
+  const view = (items: string) => `--- v.sql\ncreate view v as select ${items} from raw`;
+  const files = `${view('id, x')}\n--- q.sql\nselect a.*, b.* from a join b on a.id = b.id join v on v.id = a.id`;
+  checkFindings(files, view('id, x + 1 as x'), []);
+});

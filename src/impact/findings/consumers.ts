@@ -50,6 +50,9 @@ function compareEffects(
   const name = run.nameOf(asset);
   const drafts: Draft[] = [];
   const formerColumns = new Map(old.columns.map((column) => [column.key, column]));
+  // Stars over unknown tables share one key, so they are paired in order.
+  const starsOf = ({ columns }: Effect): EffectColumn[] => columns.filter(({ key }) => key === '*');
+  const [formerStars, stars] = [starsOf(old), starsOf(effect)];
   const lost = old.columns.filter(({ key }) => !columnIn(effect, key));
   const gained = effect.columns.filter(({ key }) => !formerColumns.has(key));
   if (differs(old.rows, effect.rows)) {
@@ -66,7 +69,7 @@ function compareEffects(
         continue;
       }
       const value = lost.includes(column) ? undefined : column.value;
-      const was = formerColumns.get(column.key)?.value;
+      const was = (formerStars[stars.indexOf(column)] ?? formerColumns.get(column.key))?.value;
       // A name that a star has doubled keeps its values in one of its two places.
       const twin = gained.find(({ key }) => key.startsWith(`${column.key}\0`));
       if (!differs(was, value) || (twin && !differs(was, twin.value))) continue;
