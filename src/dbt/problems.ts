@@ -1,5 +1,5 @@
 import type { Problem } from '../text/problem';
-import { macroFile } from './context/macro-index';
+import { macroFile, rivalMacro } from './context/macro-index';
 import { dataQuery, objectQuery, type DbtHost } from './host';
 import { seedHeader } from './nodes/columns';
 import { nodeConfig } from './nodes/config';
@@ -30,7 +30,13 @@ export const fileProblems = dataQuery('fileProblems', (host, root, path): readon
   const file = projectFileAt(host, root, path);
   if (!file) return settingFiles(host, root).includes(path) ? settingProblems(host, root, path) : [];
   if (file.role === 'docs') return [];
-  if (file.role === 'macro') return macroProblems(host, root, path, file.package === projectName(host, root));
+  if (file.role === 'macro') {
+    const isOwn = file.package === projectName(host, root);
+    return [
+      ...macroProblems(host, root, path, isOwn),
+      ...(isOwn ? repeatedMacros(host, root, path, file.package) : []),
+    ];
+  }
   const own = recordsOfFile(host, root, path).flatMap(({ entry }) =>
     entry.file === path ? nodeProblems(host, root, entry) : [],
   );
@@ -86,6 +92,14 @@ function settingProblems(host: DbtHost, root: string, path: string): Problem[] {
 function macroProblems(host: DbtHost, root: string, path: string, withBodies: boolean): readonly Problem[] {
   const { template } = macroFile(host, root, path);
   return [...template.problems, ...(withBodies ? template.blocks.flatMap((block) => block.template().problems) : [])];
+}
+
+function repeatedMacros(host: DbtHost, root: string, file: string, owner: string): Problem[] {
+  return [...macroFile(host, root, file).blocks].flatMap(([name, { nameSpan }]): Problem[] => {
+    const rival = rivalMacro(host, root, { name, package: owner, file });
+    const message = `The macro "${name}" is also defined in ${rival?.file ?? ''}. Rename or remove one of them.`;
+    return rival ? [{ code: 'dbt', severity: 'error', message, span: nameSpan }] : [];
+  });
 }
 
 function propertyProblems(host: DbtHost, root: string, path: string): Problem[] {

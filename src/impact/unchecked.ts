@@ -18,19 +18,21 @@ export function describeUnchecked(run: Run, summaries: readonly FileSummary[]): 
       : ['Consumers outside these files, such as warehouse views and dashboards. `headwater sync` adds them.']),
     ...(summaries.some(({ kind }) => kind === 'dbt')
       ? [
-          'dbt code that this target and these vars do not run: other Jinja branches, macros for other adapters, and disabled models.',
+          'dbt code that this target and these vars do not run: other Jinja branches, macros for other adapters, unit tests, and disabled models.',
         ]
       : []),
-    ...(hasEditedDbtYaml(run)
+    ...(hasEditedDbtSettings(run)
       ? [
-          "dbt settings that alter no node's SQL or rows: quoting, on-run-start and on-run-end, access, unit tests, doc blocks, package versions, and how a metric aggregates or filters.",
+          "dbt settings that alter no node's SQL or rows: quoting, on-run-start and on-run-end, access, doc blocks, package versions, and how a metric aggregates or filters.",
         ]
       : []),
     'Errors that depend on data or on types, such as a failed cast, or on keys and constraints.',
   ];
 }
 
-function hasEditedDbtYaml(run: Run): boolean {
-  const isYaml = (file: string): boolean => /(?<!headwater)\.ya?ml$/i.test(file);
-  return run.working.dbtRoots().length > 0 && [...run.differing].some((file) => isYaml(file) && run.isEdited(file));
+function hasEditedDbtSettings(run: Run): boolean {
+  const holdsSettings = (file: string): boolean => /(?<!headwater)\.(?:ya?ml|md)$/i.test(file);
+  return (
+    run.working.dbtRoots().length > 0 && [...run.differing].some((file) => holdsSettings(file) && run.isEdited(file))
+  );
 }

@@ -121,3 +121,16 @@ test('an edit of dbt YAML says which settings are not compared', () => {
   expect(unchecked(project('quoting: { identifier: true }'))).toContain('quoting');
   expect(unchecked('--- models/m.sql\nselect 1 as id')).not.toContain('quoting');
 });
+
+const AUDIT = '{% macro audit() %}select 1{% endmacro %}';
+
+test('a macro that only a hook calls cannot be deleted', () => {
+  const files = `${base("post_hook='{{ audit() }}'")}\n--- macros/audit.sql\n${AUDIT}`;
+  checkFindings(files, '--- macros/audit.sql\n', FAILS(''));
+});
+
+test('a macro cannot be defined in a second file', () => {
+  const files = `${base()}\n--- macros/audit.sql\n${AUDIT}`;
+  expect(findingLines(reportOf(files, `--- macros/more.sql\n${AUDIT}`))).toEqual(['breaks macros/more.sql:1']);
+  checkFindings(files, `--- macros/more.sql\n${AUDIT.replace('audit', 'other')}`, []);
+});

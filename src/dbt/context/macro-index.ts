@@ -72,6 +72,15 @@ export function packageMacro(host: DbtHost, root: string, packageName: string, n
   return macroHomes(host, root, name).find((home) => home.package === packageName);
 }
 
+/** Another file of a package that defines the same macro, which dbt refuses. */
+export function rivalMacro(
+  host: DbtHost,
+  root: string,
+  { name, package: owner, file }: MacroHome,
+): MacroHome | undefined {
+  return macroHomes(host, root, name).find((home) => home.package === owner && home.file !== file);
+}
+
 export const isPackage = dataQuery('isPackage', (host, root, name) => packageNamed(host, root, name) !== undefined);
 
 /** What `adapter.dispatch` finds for `namespace.name`. */

@@ -99,9 +99,12 @@ export function relocated({ sql, holes }: Fragment, source: Span, macro?: string
 function hookVariant(model: NodeContext, hook: string, span: Span): Variant[] {
   const context = new NodeContext(model.host, model.root, model.entry, 'full');
   context.enclosing.push(span);
-  const { fragment } = render(parseTemplate(hook), context.options);
+  const { fragment, problems } = render(parseTemplate(hook), context.options);
   const changesData = CHANGES_DATA.test(fragment.sql);
   model.references.push(...context.references.filter(({ kind }) => changesData || kind !== 'this'));
   model.problems.push(...context.problems);
+  // Only a note, since an adapter may bring macros that are not known here.
+  const missing = problems.find(({ message }) => message.endsWith('" is not defined.'));
+  if (missing) model.problems.push({ code: 'hook', severity: 'info', message: `In a hook: ${missing.message}`, span });
   return changesData ? [{ kind: 'hook', fragment: relocated(fragment, span) }] : [];
 }

@@ -99,7 +99,7 @@ export function describeChanges(run: Run, asset: AssetId, before: Profile, after
       const column = displayName(after, key);
       const place = newestPlace(before, after, (effect) => columnIn(effect, key)?.value);
       const words = after.definition?.kind === 'seed' ? 'holds other values' : 'is computed differently';
-      return change('column-changed', place, `${column} ${words} in ${name}.`, column);
+      return change('column-changed', place, `${column || 'A value'} ${words} in ${name}.`, column);
     }),
     ...(sameRows ? [] : rowChanges(run, asset, before, after)),
   ];

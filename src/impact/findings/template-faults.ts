@@ -10,13 +10,13 @@ export function findTemplateFaults(run: Run, comparison: Comparison, file: strin
   if (summary?.kind !== 'dbt' || !/\.sql$/i.test(file)) return [];
   const known = new Set(run.baseline.summary(file)?.problems.map(({ message }) => message));
   const fresh = summary.problems.filter(
-    ({ code, message }) => (code === 'jinja' || code === 'dynamic') && !known.has(message),
+    ({ code, message }) => ['jinja', 'hook', 'dynamic'].includes(code) && !known.has(message),
   );
   const cause = fallbackCause(run, comparison);
   if (fresh.length > 0) drift.unknown ??= cause?.asset === asset ? cause : nextStep(cause, asset, null);
   return fresh.map(({ code, message, line, span }) => {
     // The same template rendered before, so the fault is not in our reading of it.
-    const isProven = !run.isEdited(file) && (code === 'jinja' || message.startsWith('The var '));
+    const isProven = !run.isEdited(file) && (code !== 'dynamic' || message.startsWith('The var '));
     return { verdict: isProven ? 'breaks' : 'unknown', asset, column: null, file, line, span, message, cause };
   });
 }
