@@ -45,3 +45,9 @@ test("a procedure's callers depend on how many parameters it has", () => {
   checkFindings(FILES, procedure('x int, y int'), ['unknown nightly.sql:1']);
   checkFindings(FILES, procedure('y int'), []);
 });
+
+test('views cannot be made to read one another', () => {
+  const view = (where: string) => `--- v.sql\ncreate view v as select a from t${where}`;
+  const files = `--- t.sql\ncreate table t (a int)\n${view('')}\n--- w.sql\ncreate view w as select a from v`;
+  checkFindings(files, view(' where a in (select a from w)'), ['breaks v.sql:1', 'blocked w.sql:1']);
+});

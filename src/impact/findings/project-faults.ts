@@ -70,7 +70,7 @@ function lostDefinitions(run: Run, file: string): Draft[] {
 function newCycles(run: Run, file: string): Draft[] {
   const flows = run.isRewritten(file) ? (run.working.summary(file)?.flows ?? []) : [];
   return flows.flatMap(({ target, upstream, evidence }): Draft[] => {
-    if (run.kindOf(target) !== 'model') return [];
+    if (run.kindOf(target) !== 'model' && !isView(run, target)) return [];
     const former = new Set(formerUpstream(run, file, target));
     const added = upstream.filter(({ asset }) => !former.has(asset) && refersTo(run, target, asset));
     if (added.length === 0) return [];
@@ -83,7 +83,7 @@ function newCycles(run: Run, file: string): Draft[] {
         column: null,
         file,
         line: line ?? evidence.place?.line,
-        message: `${run.nameOf(target)} now reads ${run.nameOf(asset)}, which is built from it, so dbt can build neither.`,
+        message: `${run.nameOf(target)} now reads ${run.nameOf(asset)}, which is built from it, so neither can be built.`,
         cause: ownCause(run, target),
       }));
   });
@@ -91,10 +91,16 @@ function newCycles(run: Run, file: string): Draft[] {
 
 /** dbt orders models by `ref` alone, so reading a table by its name is the usual way round a cycle. */
 function refersTo(run: Run, reader: AssetId, model: AssetId): boolean {
+  if (reader !== model && isView(run, reader) && isView(run, model)) return true;
   if (reader === model || run.kindOf(reader) !== 'model' || run.kindOf(model) !== 'model') return false;
   const { place, status } = run.graph.asset(reader) ?? {};
   const text = place && !status ? (run.working.text(place.file) ?? '') : '';
   return [...text.matchAll(/\bref\(\s*['"](\w+)/g)].some(([, name]) => name === run.nameOf(model));
+}
+
+/** One that a single statement defines. Migrations may turn a read around in steps. */
+function isView(run: Run, asset: AssetId): boolean {
+  return run.kindOf(asset).endsWith('view') && run.graph.writers(asset).length === 1;
 }
 
 function ownCause(run: Run, asset: AssetId): Step | undefined {
