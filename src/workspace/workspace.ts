@@ -52,7 +52,7 @@ export interface WorkspaceOptions {
   readonly background?: boolean;
   /** No file or setting will change, and no fork will be made, which saves noting what each result depends on. */
   readonly fixed?: boolean;
-  /** Nothing but lineage will be asked of it, so dbt's descriptions, owners and tags are not worked out. */
+  /** Nothing but lineage will be asked of it, so dbt nodes go without descriptions, tags and what only impact reads. */
   readonly lineageOnly?: boolean;
   /** Sees most closed files' trees as they are analysed, before they are dropped. Forks share it. */
   readonly onAnalysis?: (analysis: FileAnalysis) => void;

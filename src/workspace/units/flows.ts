@@ -26,6 +26,8 @@ export interface FlowContext {
   /** What the fragment's bare queries feed. */
   readonly consumer: AssetId;
   readonly evidence: Evidence;
+  /** Leaves out which columns are used, and the line of each. */
+  readonly hopsOnly?: boolean;
 }
 
 export interface FragmentFlows {
@@ -51,7 +53,7 @@ export function summarizeFlows(context: FlowContext): FragmentFlows {
   const result: Tally = { flows: [], faults: [], links: 0 };
   const staged: Staged[] = [];
   const stagedIn = new Map<Table, Staged[]>();
-  for (const [statement, { reads, temporaries }] of collectReads(lineage, locator)) {
+  for (const [statement, { reads, temporaries }] of collectReads(lineage, locator, !context.hopsOnly)) {
     addDoubts(context, statement, reads);
     for (const use of functionsCalled(context, statement)) reads.addAsset(use);
     const earlier = temporaries.size > 0 ? [...temporaries].flatMap((table) => stagedIn.get(table) ?? []) : NONE;
@@ -156,12 +158,12 @@ function shownName(name: string): string {
   return intern(replaceHoles(name));
 }
 
-function flowColumn({ locator }: FlowContext, column: Column, tally: Tally): FlowColumn {
+function flowColumn({ locator, hopsOnly }: FlowContext, column: Column, tally: Tally): FlowColumn {
   const name = column.name === null ? null : shownName(column.name);
   const isCut = tally.links > MAX_LINKS;
   const sources = isCut ? [] : columnSources(column).map(hopOf);
   tally.links += sources.length;
-  const line = locator.line(column.nameSpan ?? column.span);
+  const line = hopsOnly ? undefined : locator.line(column.nameSpan ?? column.span);
   return column.incomplete || isCut ? { name, sources, line, incomplete: true } : { name, sources, line };
 }
 

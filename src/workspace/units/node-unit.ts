@@ -142,9 +142,11 @@ function analyseVariant(work: NodeWork, tables: Tables, { kind, fragment }: Vari
   const { asset, reader, entry, rendering } = work;
   const source = parsed(fragment, reader.dialect);
   const lineage = tables.trace(source);
-  if (kind === 'full' && work.isStored) checkResultNames(lineage, reader.dialect);
+  if (kind === 'full' && work.isStored && !work.state.lineageOnly) checkResultNames(lineage, reader.dialect);
   const locator = work.locator.within(fragment);
-  const context: FlowContext = { fragment, lineage, locator, tables, consumer: asset, evidence: IN_CODE };
+  // Uses add to lineage only the columns that an open list lacks.
+  const hopsOnly = work.state.lineageOnly && lineage.tables.every(({ schema }) => schema && schema.open === undefined);
+  const context: FlowContext = { fragment, lineage, locator, tables, consumer: asset, evidence: IN_CODE, hopsOnly };
   const { flows, faults } = summarizeFlows(context);
   work.problems.push(...linkProblems(flows));
   const built = BUILT.includes(entry.kind);

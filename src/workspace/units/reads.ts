@@ -45,9 +45,14 @@ interface StatementReads {
 
 type Lines = Pick<Locator, 'line'>;
 
-export function collectReads(lineage: ScriptLineage, lines: Lines): Map<StatementLineage, StatementReads> {
+export function collectReads(
+  lineage: ScriptLineage,
+  lines: Lines,
+  withColumns: boolean,
+): Map<StatementLineage, StatementReads> {
   const all = new Map<StatementLineage, StatementReads>();
   for (const statement of lineage.statements) all.set(statement, tablesRead(statement, lines));
+  if (!withColumns) return all;
   const named = new Set<Column>();
   lineage.references.forEach((reference) => {
     if (reference.kind !== 'column' && reference.kind !== 'star') return;
