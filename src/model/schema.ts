@@ -22,6 +22,10 @@ export interface Schema {
   readonly primaryKey?: readonly string[];
 }
 
+export function isClosed(schema: Schema | undefined): boolean {
+  return schema !== undefined && schema.open === undefined;
+}
+
 /** A table, view, stage or path, named as fully as the SQL, its USE statements and the defaults allow. */
 export interface TableName {
   readonly database?: Name;

@@ -1,4 +1,5 @@
 import { HOLE_OPEN } from '../text/fragment';
+import { bytesOf } from './tokens/plain-run';
 
 // Text that this accepts has no comment, quoted name or escape, so its brackets can be counted without a lexer.
 const NOT_PLAIN = new RegExp(`--|/[*/]|[;#"\`[$\\\\${HOLE_OPEN}]`);
@@ -31,20 +32,21 @@ export function readsNoTable(sql: string): boolean {
 /** Where each CTE of a query ends, or nothing when the text is no query. */
 function cteEnds(sql: string): Map<string, number> | undefined {
   const ends = new Map<string, number>();
+  const bytes = bytesOf(sql).bytes.subarray(0, sql.length);
   let at = 0;
   for (let head = matchAt(FIRST_CTE, sql, at); head; head = matchAt(NEXT_CTE, sql, at)) {
-    at = afterCloser(sql, at + head[0].length);
+    at = afterCloser(bytes, at + head[0].length);
     ends.set(head[1] ?? '', at);
   }
   return matchAt(SELECT, sql, at) ? ends : undefined;
 }
 
-function afterCloser(sql: string, start: number): number {
+function afterCloser(bytes: Uint8Array, start: number): number {
   let depth = 1;
   let quoted = false;
   let at = start;
-  while (depth > 0 && at < sql.length) {
-    const code = sql.charCodeAt(at++);
+  while (depth > 0 && at < bytes.length) {
+    const code = bytes[at++];
     if (code === QUOTE) quoted = !quoted;
     else if (code === OPENER && !quoted) depth++;
     else if (code === CLOSER && !quoted) depth--;

@@ -261,17 +261,23 @@ test('a workspace for lineage alone gives the same lineage, with the columns tha
   const { workspace, files } = fixture(`${SHOP}
 --- models/open.sql
 select * from raw.events
+--- models/reader.sql
+select id from {{ ref('open') }} where used
 --- models/schema.yml
 models:
   - name: stg
     description: Payments
-    columns: [{ name: id, tests: [unique] }, { name: gone }]
+    columns: [{ name: id, tests: [unique] }, { name: gone }, { name: from, tests: [unique] }]
   - name: open
-    columns: [{ name: kind }]`);
+    columns: [{ name: kind }]
+    tests: [{ unique: { column_name: tested } }]`);
   const lean = new Workspace(memorySource(files), {}, { lineageOnly: true });
   const reportOf = (each: Workspace) => lineageReport({ workspace: each } as Context);
   expect(reportOf(lean)).toEqual(reportOf(workspace));
-  expect(assetOf(lean, 'open').columns.map(({ name }) => name)).toContain('kind');
+  expect(assetOf(lean, 'open').columns.map(({ name }) => name)).toEqual(
+    expect.arrayContaining(['kind', 'tested', 'used']),
+  );
+  expect(lean.problems()).toMatchObject([{ file: 'models/schema.yml', code: 'syntax' }]);
   expect([workspace, lean].map((each) => assetOf(each, 'stg').description)).toEqual(['Payments', undefined]);
 });
 

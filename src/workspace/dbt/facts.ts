@@ -13,7 +13,7 @@ import {
 import type { Dialect } from '../../dialect/dialect';
 import { columnKey, type AssetFacts, type AssetTag, type ColumnFacts } from '../../model/asset';
 import type { Place } from '../../model/evidence';
-import type { Schema } from '../../model/schema';
+import { isClosed, type Schema } from '../../model/schema';
 import { isEmpty, NONE } from '../../support/collections';
 import { fileDialect } from '../dialects';
 import type { State } from '../state';
@@ -112,16 +112,11 @@ export function columnEntries(state: State, root: string, locator: Locator): Uni
     const entry = nodeEntry(state.dbt, root, id);
     if (!entry || !nodeIdentity(state.dbt, root, id).enabled) return [];
     // Entries add to lineage only the columns that an open list lacks.
-    if (state.lineageOnly && isClosed(state, { root, id }, entry)) return [];
+    if (state.lineageOnly && isClosed(ownSchema(state, { root, id }, entry))) return [];
     const details = nodeDetails(state.dbt, root, id);
     const described = details.propertiesFile === locator.file && details.columns.length > 0;
     return described ? [entriesOf(state, { root, id }, entry, details, mentions, locator)] : [];
   });
-}
-
-function isClosed(state: State, address: NodeAddress, entry: NodeEntry): boolean {
-  const schema = ownSchema(state, address, entry);
-  return schema !== undefined && schema.open === undefined;
 }
 
 function ownSchema(state: State, address: NodeAddress, { file }: NodeEntry): Schema | undefined {

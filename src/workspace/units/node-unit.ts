@@ -15,7 +15,7 @@ import { schemaOf } from '../../lineage/columns';
 import type { ScriptLineage } from '../../lineage/types';
 import { columnKey, type AssetFacts, type AssetId } from '../../model/asset';
 import type { FlowColumn } from '../../model/flow';
-import { tableKey, type Schema } from '../../model/schema';
+import { isClosed, tableKey, type Schema } from '../../model/schema';
 import { flatten, lastBy, NONE } from '../../support/collections';
 import { readsNoTable } from '../../syntax/tableless';
 import { HOLE_OPEN } from '../../text/fragment';
@@ -45,6 +45,7 @@ import { EMPTY_RESULT, type Analysed, type Export, type UnitResult } from './uni
 /** Nodes whose query builds something. The others only read. */
 const BUILT: readonly NodeEntry['kind'][] = ['model', 'snapshot'];
 const HOLDS_DATA: readonly NodeEntry['kind'][] = [...BUILT, 'source', 'seed', 'semantic_model'];
+const PLAIN_TEST = /^select 1(?:, \w+)* from (\S+)$/;
 const UNLISTED: Schema = { columns: [], open: 'nothing lists its columns' };
 
 interface NodeWork {
@@ -102,7 +103,10 @@ export function analyseNode(state: State, address: NodeAddress, forTrees: boolea
     mentions: [],
   };
   const tables = new Tables(state, reader, true, referencedTables(work));
-  const fragments = rendering.variants.map((variant) =>
+  const variants = state.lineageOnly
+    ? rendering.variants.filter((each) => !isPlainTest(work, each))
+    : rendering.variants;
+  const fragments = variants.map((variant) =>
     variant.kind === 'uses' && readsNoTable(variant.fragment.sql) && !tables.hasRoutine()
       ? deferVariant(work, variant)
       : analyseVariant(work, tables, variant),
@@ -145,7 +149,7 @@ function analyseVariant(work: NodeWork, tables: Tables, { kind, fragment }: Vari
   if (kind === 'full' && work.isStored && !work.state.lineageOnly) checkResultNames(lineage, reader.dialect);
   const locator = work.locator.within(fragment);
   // Uses add to lineage only the columns that an open list lacks.
-  const hopsOnly = work.state.lineageOnly && lineage.tables.every(({ schema }) => schema && schema.open === undefined);
+  const hopsOnly = work.state.lineageOnly && lineage.tables.every(({ schema }) => isClosed(schema));
   const context: FlowContext = { fragment, lineage, locator, tables, consumer: asset, evidence: IN_CODE, hopsOnly };
   const { flows, faults } = summarizeFlows(context);
   work.problems.push(...linkProblems(flows));
@@ -172,6 +176,14 @@ function analyseVariant(work: NodeWork, tables: Tables, { kind, fragment }: Vari
   for (const problem of lineage.problems) if (!isHole(problem)) work.problems.push(locator.problem(problem));
   work.mentions.push(...mentionFacts(context));
   return { fragment, dialect: reader.dialect, script: source.script, lineage, asset, variant: kind };
+}
+
+/** Most tests only name columns of their model. Where all of those are known, the `ref` alone is their lineage. */
+function isPlainTest({ state, reader, rendering }: NodeWork, { kind, fragment }: Variant): boolean {
+  const table = kind === 'uses' ? PLAIN_TEST.exec(fragment.sql)?.[1] : undefined;
+  const node = table && rendering.references.find(({ text }) => text === table)?.node;
+  if (!node || !isClosed(nodeSchema(state, node, reader))) return false;
+  return parsed(fragment, reader.dialect).script.problems.length === 0;
 }
 
 /**
