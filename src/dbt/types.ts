@@ -167,6 +167,8 @@ export interface Variant {
    * own columns mean nothing. `hook`: a pre- or post-hook's statements.
    */
   readonly kind: 'full' | 'incremental' | 'uses' | 'hook';
+  /** The relation, as printed, when the query does nothing but name columns of it. */
+  readonly plainReadOf?: string;
   readonly fragment: Fragment;
 }
 

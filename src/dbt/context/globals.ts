@@ -58,6 +58,7 @@ export function contextGlobal(context: NodeContext, name: string): Value | undef
     case 'model':
       return new NodeObject(host, root, entry, mode === 'parse' ? currentConfig(context) : undefined);
     case 'graph':
+      // `builtins.graph` is the same object.
       return mode === 'parse' ? new Map() : context.remember('builtins.graph', () => new GraphObject(context));
     case 'flags':
       return hostObject(name, (flag) =>

@@ -2,7 +2,7 @@ import { flatten, NONE } from '../../support/collections';
 import { perName } from '../../support/intern';
 import { evaluateJson, isHookKey, projectEvaluator, propertyEvaluator } from '../context/evaluate';
 import { dataQuery, splitKey, type DbtHost } from '../host';
-import { asList, asObject, EMPTY, isObject } from '../json';
+import { asList, asObject, asText, EMPTY, isObject } from '../json';
 import { packageNamed, projectFile, projectName } from '../project/packages';
 import type { Json, JsonObject, NodeEntry } from '../types';
 import { genericTestAt } from './generic-tests';
@@ -59,6 +59,13 @@ export function mergeConfigs(levels: readonly JsonObject[]): JsonObject {
     }
   }
   return merged;
+}
+
+/** Every hook's SQL, with its Jinja as written. */
+export function hooksOf(config: JsonObject): string[] {
+  return asList(config['pre-hook'])
+    .concat(asList(config['post-hook']))
+    .flatMap((hook) => asText(asObject(hook).sql ?? hook) ?? []);
 }
 
 const ruleFor = perName((written) => {

@@ -141,7 +141,8 @@ function selects(
       item.forEach((piece, index) => sql.write(index === 0 ? ', ' : ' ').expression(piece.text, piece.span));
     sql.write(' from ').write(from.text, from.span);
     if (where) sql.write(' where ').expression(where, spanOf('where'));
-    return { kind: 'uses', fragment: sql.fragment() };
+    const isPlain = !where && group.every((item) => item.length === 1 && /^\w+$/.test(item[0]?.text ?? ''));
+    return { kind: 'uses', fragment: sql.fragment(), plainReadOf: isPlain ? from.text : undefined };
   });
 }
 

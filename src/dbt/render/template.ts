@@ -5,8 +5,7 @@ import { UNKNOWN_TYPE } from '../context/column';
 import { missingPackage } from '../context/macros';
 import { NodeContext } from '../context/node-context';
 import { refer } from '../context/references';
-import { asList, asObject, asText } from '../json';
-import { nodeConfig } from '../nodes/config';
+import { hooksOf, nodeConfig } from '../nodes/config';
 import { nodeTemplate } from '../nodes/inline-config';
 import type { Request } from '../nodes/resolve';
 import type { Variant } from '../types';
@@ -34,11 +33,10 @@ export function renderTemplate(context: NodeContext): Draft {
     otherContexts.push(incremental);
     if (fragment.sql !== variants[0]?.fragment.sql) variants.push({ kind: 'incremental', fragment });
   }
-  const hooks = [...asList(config['pre-hook']), ...asList(config['post-hook'])];
+  const hooks = hooksOf(config);
   const configCall = hooks.length > 0 ? callSites(template).find(({ callee }) => callee === 'config') : undefined;
   const configSpan = configCall?.calleeSpan ?? { start: 0, end: 0 };
-  for (const hook of hooks)
-    variants.push(...hookVariant(context, asText(asObject(hook).sql ?? hook) ?? '', configSpan));
+  for (const hook of hooks) variants.push(...hookVariant(context, hook, configSpan));
   return { variants, otherContexts, calls: () => callSites(template) };
 }
 

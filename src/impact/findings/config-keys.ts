@@ -1,11 +1,11 @@
 import type { Json, JsonObject } from '../../dbt';
 import { asList, asObject, asTexts } from '../../dbt/json';
+import { hooksOf } from '../../dbt/nodes/config';
 import { columnKey } from '../../model/asset';
 import { fallbackCause } from '../compare/causes';
 import type { Comparison } from '../compare/comparison';
 import { configOf } from '../reconfigured';
 import type { Draft, Run } from '../run';
-import { hooksOf } from './settings';
 
 /** The settings that lay a table out by its columns. An adapter ignores those of the others. */
 const LAYOUT_SETTINGS: Readonly<Record<string, readonly string[]>> = {

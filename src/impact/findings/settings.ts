@@ -1,5 +1,6 @@
 import type { Json, JsonObject } from '../../dbt';
 import { asList, asObject, asText } from '../../dbt/json';
+import { hooksOf } from '../../dbt/nodes/config';
 import { columnKey } from '../../model/asset';
 import type { Change, ChangeKind } from '../../protocol/impact';
 import { newChange } from '../compare/changes';
@@ -45,13 +46,6 @@ export function findSettingEffects(run: Run, comparison: Comparison): Draft[] {
   if (!old || !now) return [];
   retypeSeed(run, comparison, asObject(old.column_types), asObject(now.column_types));
   return [...keptRows(run, comparison, old, now), ...unreadSettings(run, comparison, old, now)];
-}
-
-/** Every hook's SQL, with its Jinja as written. */
-export function hooksOf(config: JsonObject): string[] {
-  return [...asList(config['pre-hook']), ...asList(config['post-hook'])].flatMap(
-    (hook) => asText(asObject(hook).sql ?? hook) ?? [],
-  );
 }
 
 function note(run: Run, { asset, after, changes }: Comparison, kind: ChangeKind, message: string): Change {

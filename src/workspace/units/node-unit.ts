@@ -45,7 +45,6 @@ import { EMPTY_RESULT, type Analysed, type Export, type UnitResult } from './uni
 /** Nodes whose query builds something. The others only read. */
 const BUILT: readonly NodeEntry['kind'][] = ['model', 'snapshot'];
 const HOLDS_DATA: readonly NodeEntry['kind'][] = [...BUILT, 'source', 'seed', 'semantic_model'];
-const PLAIN_TEST = /^select 1(?:, \w+)* from (\S+)$/;
 const UNLISTED: Schema = { columns: [], open: 'nothing lists its columns' };
 
 interface NodeWork {
@@ -179,9 +178,8 @@ function analyseVariant(work: NodeWork, tables: Tables, { kind, fragment }: Vari
 }
 
 /** Most tests only name columns of their model. Where all of those are known, the `ref` alone is their lineage. */
-function isPlainTest({ state, reader, rendering }: NodeWork, { kind, fragment }: Variant): boolean {
-  const table = kind === 'uses' ? PLAIN_TEST.exec(fragment.sql)?.[1] : undefined;
-  const node = table && rendering.references.find(({ text }) => text === table)?.node;
+function isPlainTest({ state, reader, rendering }: NodeWork, { plainReadOf, fragment }: Variant): boolean {
+  const node = plainReadOf && rendering.references.find(({ text }) => text === plainReadOf)?.node;
   if (!node || !isClosed(nodeSchema(state, node, reader))) return false;
   return parsed(fragment, reader.dialect).script.problems.length === 0;
 }
